@@ -1,0 +1,1 @@
+"""Neural Lab's library: `from nnlib import car, classifier, data, forward, perceptron`."""
