@@ -35,6 +35,19 @@ class Control:
             low, high = (number(limit, digits=10) for limit in limits)
             raise ValueError(f"{self.label} must be between {low} and {high}.")
 
+    def describe(self, value: object) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        if isinstance(value, int | float):
+            return number(value)
+        if (
+            isinstance(value, tuple)
+            and len(value) <= 7
+            and not any(isinstance(item, tuple) for item in value)
+        ):
+            return ", ".join(map(self.describe, value)) or "none"
+        return self.choices.get(str(value), "edited" if value else "none")
+
 
 def log_stops(low: float, high: float, per_decade: tuple[float, ...] = (1, 2, 5)) -> tuple:
     """Round values from `low` to `high`, evenly spread on a logarithmic scale."""
@@ -55,7 +68,9 @@ Part = TypeVar("Part", bound="BaseSettings")
 class BaseSettings(BaseModel):
     """Frozen settings that refuse a bad value with a `ValueError` holding one plain sentence."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True
+    )
 
     def __init__(self, **values: Any) -> None:
         try:
@@ -70,6 +85,16 @@ class BaseSettings(BaseModel):
     def replace(self, **changes: Any) -> Self:
         """A checked copy with some settings changed."""
         return type(self)(**{**self.__dict__, **changes})
+
+    def changes(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        fields = type(self).model_fields
+        return {name: value for name, value in self if value != fields[name].default}
+
+    def describe(self, name: str) -> str:
+        """A setting and its value in a few words."""
+        control = self.control(name)
+        return f"{control.label} {control.describe(getattr(self, name))}"
 
     def part(self, model: type[Part]) -> Part:
         """Only the settings that `model` declares."""

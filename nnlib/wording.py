@@ -1,11 +1,18 @@
 """Numbers as they read in a sentence."""
 
+from collections.abc import Iterable
+
 import numpy as np
+
+NO_VALUE = "–"
+_MOST_TERMS = 5
 
 
 def number(value: float, digits: int = 4) -> str:
     """`digits` significant digits, but every digit before the point: 0.00001, 0.3333, 70,000."""
     size = abs(value)
+    if not size < np.inf:
+        return NO_VALUE
     if size == 0:
         return "0"
     if not 1e-7 <= size < 1e12:
@@ -18,3 +25,31 @@ def number(value: float, digits: int = 4) -> str:
 def count(amount: int, noun: str, plural: str = "") -> str:
     """1 step, 2,000 steps."""
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def factor(value: float, digits: int = 4) -> str:
+    """A number as it stands in a product: in brackets if negative."""
+    return f"({number(value, digits)})" if value < 0 else number(value, digits)
+
+
+def vector(values: Iterable[float], digits: int = 4) -> str:
+    """(0.2, 0.5, 1), cut short after the first few."""
+    return f"({_first_few([number(value, digits) for value in values], ', ')})"
+
+
+def products(
+    weights: Iterable[float], inputs: Iterable[float], digits: int = 4, most: int = _MOST_TERMS
+) -> str:
+    """2×3 + (-5)×5, cut short after `most` terms."""
+    pairs = zip(weights, inputs, strict=True)
+    terms = [f"{factor(weight, digits)}×{factor(value, digits)}" for weight, value in pairs]
+    return _first_few(terms, " + ", most)
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """96%, or a dash for a share of nothing."""
+    return f"{share:.{decimals}%}" if np.isfinite(share) else NO_VALUE
+
+
+def _first_few(parts: list[str], separator: str, most: int = _MOST_TERMS) -> str:
+    return separator.join(parts if len(parts) <= most else [*parts[: most - 1], "…"])

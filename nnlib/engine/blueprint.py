@@ -33,6 +33,11 @@ class Layer(NamedTuple):
     biases: np.ndarray  # [outputs]
 
 
+def sizes_of(layers: Sequence[Layer]) -> list[int]:
+    """The number of inputs, then of each layer's neurons."""
+    return [layers[0].weights.shape[1], *(len(layer.biases) for layer in layers)]
+
+
 def to_module(
     layers: Sequence[Layer], activation: str, output_activation: str | None = None
 ) -> "nn.Sequential":

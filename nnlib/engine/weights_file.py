@@ -24,6 +24,13 @@ def to_bytes(contents: Mapping[str, Any]) -> bytes:
     return file.getvalue()
 
 
+def write(contents: bytes, file: str | Path | IO[bytes]) -> None:
+    if isinstance(file, str | Path):
+        Path(file).write_bytes(contents)
+    else:
+        file.write(contents)
+
+
 def read(source: Source) -> Mapping[str, Any]:
     """The dictionary in a weights file. Nothing in the file is ever run."""
     import torch

@@ -1,0 +1,30 @@
+"""The file in which a lesson saves its model.
+
+Format 1 is a dictionary for `torch.load(weights_only=True)`: `format`, `lesson`, `state_dict` (of a
+Sequential, in float64, for inputs in the user's own units) and plain facts such as the activation.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from nnlib.engine import weights_file
+from nnlib.engine.blueprint import Layer, to_module
+
+FORMAT = 1
+
+
+def to_bytes(lesson: str, layers: Sequence[Layer], **facts: Any) -> bytes:
+    state = to_module(layers, "linear").state_dict()
+    return weights_file.to_bytes({"format": FORMAT, "lesson": lesson, "state_dict": state, **facts})
+
+
+def read(source: weights_file.Source, lesson: str) -> tuple[list[Layer], Mapping[str, Any]]:
+    """The layers, and the whole dictionary. A bare state dict is welcome too."""
+    contents = weights_file.read(source)
+    if "state_dict" not in contents:
+        return weights_file.layers_in(contents), {}
+    if repr(contents.get("format", FORMAT)) != repr(FORMAT):
+        raise ValueError("The file was saved by a newer release of Neural Lab.")
+    if str(contents.get("lesson", lesson)) != lesson:
+        raise ValueError("The file holds a model from another lesson.")
+    return weights_file.layers_in(contents["state_dict"]), contents
