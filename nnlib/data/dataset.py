@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+LARGEST = 1e30
+
 
 class Dataset:
     """`points` [rows, features] and their `labels` [rows], both read-only.
 
     Labels are numbers or text. They name classes, which are sorted unless `classes` gives their
     order; with `regression=True` they are values to predict, and there are no classes.
+    `from_table` marks measurements in any units, which even the perceptron splits and scales.
     """
 
     def __init__(
@@ -25,6 +28,7 @@ class Dataset:
         label_name: str = "label",
         classes: Sequence[Any] = (),
         regression: bool = False,
+        from_table: bool = False,
     ) -> None:
         try:
             self.points = np.array(points, dtype=float)
@@ -35,8 +39,10 @@ class Dataset:
             raise ValueError("Points must be rows of numbers, all of the same length.")
         if self.labels.shape != (len(self.points),):
             raise ValueError("There must be one label for each point.")
-        if not np.isfinite(self.points).all():
-            raise ValueError("Every coordinate must be a finite number.")
+        if not (np.abs(self.points) <= LARGEST).all():
+            raise ValueError(
+                f"Every coordinate must be a finite number, at most {LARGEST:g} in size."
+            )
         if self.labels.dtype == object:
             self.labels = self.labels.astype(str)
         if self.labels.dtype.kind == "f" and not np.isfinite(self.labels).all():
@@ -48,7 +54,7 @@ class Dataset:
         if len(self.feature_names) != features:
             raise ValueError("There must be one feature name for each coordinate.")
         self.label_name = label_name
-        self.regression = regression
+        self.regression, self.from_table = regression, from_table
         present = [] if regression else np.unique(self.labels).tolist()
         self.classes: tuple[Any, ...] = tuple(classes) or tuple(present)
         if not set(present) <= set(self.classes):
@@ -69,7 +75,9 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         """Equal only for datasets with equal contents, so it can key a shared cache."""
-        digest = hashlib.sha256(f"{self!r}{self.label_name!r}{self.labels.dtype}".encode())
+        digest = hashlib.sha256(
+            f"{self!r}{self.label_name!r}{self.labels.dtype}{self.from_table}".encode()
+        )
         digest.update(self.points.tobytes())
         digest.update(self.labels.tobytes())
         return digest.hexdigest()
@@ -83,6 +91,7 @@ class Dataset:
             label_name=self.label_name,
             classes=self.classes,
             regression=self.regression,
+            from_table=self.from_table,
         )
 
     def sample_rows(self, most: int) -> np.ndarray:

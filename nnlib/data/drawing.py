@@ -71,6 +71,9 @@ def decode(text: str) -> list[Stroke]:
     return strokes
 
 
+CLEARED = encode([Stroke(CLEAR, np.empty((0, 2)))])
+
+
 def _checked(text: str) -> str:
     decode(text)
     return text

@@ -1,0 +1,122 @@
+"""Where a grid's titles, column names and data are."""
+
+import numpy as np
+import pandas as pd
+
+from nnlib.data import numerals
+from nnlib.data.cells import MAX_PREAMBLE, Grid
+
+_SAMPLE = 300
+
+
+def mostly_numbers(cells: pd.Series) -> bool:
+    some = cells.iloc[:: 1 + len(cells) // _SAMPLE]
+    some = some[~numerals.missing(some)]
+    present = some if len(some) else cells[~numerals.missing(cells)]
+    return len(present) > 0 and 2 * numerals.fits(present).sum() >= len(present)
+
+
+def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str], int]:
+    """The data rows, each column's name ("" if it has none), and how many title lines came first."""
+    cells = grid.cells
+    if min(cells.shape) < 2:
+        raise ValueError("A table needs at least two rows and two columns; none was found.")
+    filled = (cells != "").to_numpy()
+    lengths = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
+    spaced = grid.separator.isspace() and grid.separator != "\t"
+
+    top = cells.iloc[: MAX_PREAMBLE + 1]
+    flat = pd.Series(top.to_numpy().ravel(), dtype="str")
+    number = numerals.fits(flat).reshape(top.shape)
+    word = ~number & ~numerals.missing(flat).reshape(top.shape)
+    later = cells.iloc[min(len(cells) // 2, MAX_PREAMBLE) :]
+    usual = filled[-len(later) :].mean(axis=0) >= 0.5
+    numeric = usual & [mostly_numbers(column) for _, column in later.items()]
+    if not numeric.any():
+        raise ValueError("No column holds numbers, so there is nothing to learn from.")
+
+    numbers, words = number[:, numeric].sum(axis=1), word[:, numeric].sum(axis=1)
+    width = int(np.flatnonzero(usual)[-1]) + 1
+    alone = filled[: len(top)].sum(axis=1) == 1
+    first = int(np.argmax((numbers > words) & ~alone))  # surely data, or 0 if none is
+    # The names are in the fullest line above it; in spaced text a title can be fuller still.
+    fullness = (
+        np.minimum(filled[:first].sum(axis=1), width) - (spaced & (lengths[:first] > width)) * width
+    )
+    names_at = first - 1 - int(np.argmax(fullness[::-1])) if first else None
+    if names_at is not None and fullness[names_at] < max(2, usual.sum() / 2):
+        names_at = None
+
+    if header is None:
+        header = _has_names(cells, first, names_at, numeric, numbers, words)
+    top_row = first if names_at is None else names_at
+    body = cells.iloc[top_row + header :]
+    names = cells.iloc[top_row].tolist() if header else [""] * cells.shape[1]
+    if header and spaced and lengths[top_row] == width - 1:  # R and pandas leave the index unnamed
+        names = ["", *names[:-1]]
+    elif (
+        header
+        and lengths[top_row] == width - 1
+        and body.iloc[:, 0].is_unique
+        and numeric[-1] != numeric[-2]
+    ):
+        raise ValueError(
+            f"Line {cells.index[top_row]} has one name too few for the {width} columns."
+        )
+
+    width = max(width, lengths[top_row]) if header or spaced else int(np.median(lengths[top_row:]))
+    _check_lengths(body, lengths[top_row + header :], width, grid, spaced)
+    kept = (body != "").any().to_numpy()
+    return (
+        body.loc[:, kept],
+        [name for name, keep in zip(names, kept, strict=True) if keep],
+        top_row,
+    )
+
+
+def _has_names(
+    cells: pd.DataFrame,
+    first: int,
+    names_at: int | None,
+    numeric: np.ndarray,
+    numbers: np.ndarray,
+    words: np.ndarray,
+) -> bool:
+    if names_at is not None and words[names_at] > numbers[names_at]:
+        return True
+    at = first if names_at is None else names_at
+    row, below = cells.iloc[at], cells.iloc[at + 1 : at + 2_000]
+    given = [cell for cell in row if cell]
+    if len(given) > 2 and given == [str(index) for index in range(len(given))]:  # as pandas writes
+        return not (below.to_numpy() == row.to_numpy()).all(axis=1).any()
+    # A word that its column never repeats, while all the others do repeat, looks like a name.
+    texts = [cells.columns[index] for index in np.flatnonzero(~numeric) if row.iloc[index]]
+    counts = [
+        cells[column].str.lower().str.replace(r"\s", "", regex=True).value_counts()
+        for column in texts
+    ]
+    odd_word = any(
+        len(count) > 2
+        and count.iloc[-2] > 2
+        and count.get("".join(row[column].lower().split())) == 1
+        for column, count in zip(texts, counts, strict=True)
+    )
+    if odd_word or words[at]:
+        raise ValueError(
+            f"Line {cells.index[at]} could be column names or data. Say which, with the header option."
+        )
+    return False
+
+
+def _check_lengths(
+    body: pd.DataFrame, lengths: np.ndarray, width: int, grid: Grid, spaced: bool
+) -> None:
+    """A row of another length has its cells under the wrong names. Notes hold no numbers."""
+    if not grid.separator:
+        return
+    odd = np.flatnonzero((lengths > width) | (spaced & (lengths < width)))
+    for at in odd[:MAX_PREAMBLE]:
+        if numerals.fits(body.iloc[at].astype("str")).sum() >= min(2, width - 1):
+            raise ValueError(
+                f"Line {body.index[at]} has {lengths[at]} cells, but the table has {width} columns."
+            )

@@ -1,0 +1,59 @@
+"""Readying measured data: a fair split, a common scale, and a frame to draw it in."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlib.data.dataset import Dataset
+from nnlib.data.drawing import Bounds
+
+
+def split(dataset: Dataset, train_share: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Shuffled training and test rows, with each class shared out alike and always trained on."""
+    order = np.random.RandomState(seed).permutation(len(dataset))
+    groups = np.zeros(len(order), int) if dataset.regression else dataset.class_index[order]
+    in_training = np.zeros(len(order), bool)
+    for group in np.unique(groups):
+        members = np.flatnonzero(groups == group)
+        in_training[members[: max(1, round(len(members) * train_share))]] = True
+    return order[in_training], order[~in_training]
+
+
+class Scale(NamedTuple):
+    """Standardises columns, and converts a first layer's weights between the two units."""
+
+    mean: np.ndarray
+    spread: np.ndarray
+
+    @classmethod
+    def of(cls, rows: np.ndarray) -> "Scale":
+        varies = rows.min(axis=0) < rows.max(axis=0)
+        spread = rows.std(axis=0)
+        return cls(rows.mean(axis=0), np.where(varies & (spread > 0), spread, 1))
+
+    @classmethod
+    def none(cls, columns: int) -> "Scale":
+        return cls(np.zeros(columns), np.ones(columns))
+
+    def apply(self, rows: np.ndarray) -> np.ndarray:
+        return (rows - self.mean) / self.spread
+
+    def for_raw_inputs(self, weights: np.ndarray, biases: np.ndarray) -> tuple:
+        raw = weights / self.spread
+        return raw, biases - raw @ self.mean
+
+    def for_scaled_inputs(self, weights: np.ndarray, biases: np.ndarray) -> tuple:
+        return weights * self.spread, biases + weights @ self.mean
+
+
+def frame_around(points: np.ndarray) -> Bounds:
+    """Bounds that hold the first two columns with a margin. A missing column counts as zeros."""
+    plane = on_plane(points)
+    low, high = plane.min(axis=0), plane.max(axis=0)
+    margin = np.where(high > low, 0.08 * (high - low), np.maximum(1, 0.08 * abs(high)))
+    (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
+    return left, bottom, right, top
+
+
+def on_plane(points: np.ndarray) -> np.ndarray:
+    return np.column_stack([points[:, :2], np.zeros(len(points))])[:, :2]
