@@ -1,0 +1,79 @@
+"""A dataset as the perceptron meets it: a constant 1 before each point, and labels of +1 and -1."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nnlib.data import Dataset
+from nnlib.data.drawing import Bounds, draw_points
+from nnlib.data.preparation import Scale, frame_around, split
+from nnlib.perceptron import datasets
+from nnlib.perceptron.settings import Settings
+
+TRAIN_SHARE = 0.75  # of a table's rows
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    dataset: Dataset
+    signs: np.ndarray  # [rows]: +1 or -1
+    side_names: tuple[str, str]  # what -1 and +1 stand for
+    train: np.ndarray  # row numbers, in the fixed visiting order
+    test: np.ndarray  # empty unless the data came from a table
+    scale: Scale
+    bounds: Bounds
+
+    @property
+    def coordinates(self) -> int:
+        return self.dataset.points.shape[1]
+
+    def inputs(self, rows: np.ndarray) -> np.ndarray:
+        """[rows, 1 + coordinates], scaled."""
+        return np.column_stack([np.ones(len(rows)), self.scale.apply(self.dataset.points[rows])])
+
+    def in_own_units(self, weights: np.ndarray) -> np.ndarray:
+        """Weights [..., 1 + coordinates] that do the same for unscaled points."""
+        slopes, bias = self.scale.for_raw_inputs(weights[..., 1:], weights[..., 0])
+        return np.concatenate([np.expand_dims(bias, -1), slopes], axis=-1)
+
+
+def pose(settings: Settings, dataset: Dataset | None = None, positive: Any = None) -> Problem:
+    """`positive` is the class that counts as +1: by default the last in sorted order."""
+    if dataset is None:
+        dataset = (
+            datasets.from_rows(settings.points)
+            if settings.points
+            else datasets.built_in(
+                settings.dataset, settings.gap, settings.coordinates, settings.seed
+            )
+        )
+        bounds = _square_around(dataset.points)  # before the drawing, whose strokes refer to it
+        if dataset.points.shape[1] == 2:
+            dataset, _ = draw_points(dataset, settings.drawing, bounds)
+    else:
+        measured = dataset.from_table and len(dataset)
+        bounds = frame_around(dataset.points) if measured else _square_around(dataset.points)
+    if dataset.regression:
+        raise ValueError("The perceptron needs classes, not values to predict.")
+
+    classes = (-1, 1) if set(dataset.classes) <= {-1, 1} else dataset.classes
+    positive = classes[-1] if positive is None else positive
+    if positive not in classes:
+        raise ValueError(f"The positive class must be one of: {', '.join(map(str, classes))}.")
+    others = [str(name) for name in classes if name != positive]
+    side_names = others[0] if len(others) == 1 else "the rest", str(positive)
+
+    train, test = np.arange(len(dataset)), np.arange(0)
+    scale = Scale.none(dataset.points.shape[1])
+    if dataset.from_table and len(dataset):
+        train, test = split(dataset, TRAIN_SHARE, settings.seed)
+        scale = Scale.of(dataset.points[train])
+    signs = np.where(dataset.labels == positive, 1.0, -1.0)
+    return Problem(dataset, signs, side_names, train, test, scale, bounds)
+
+
+def _square_around(points: np.ndarray) -> Bounds:
+    """Centred on the origin, where the weight vector starts; in multiples of 3 for round drawings."""
+    reach = 3.0 * max(1, np.ceil(np.abs(points[:, :2]).max(initial=0) / 3))
+    return -reach, -reach, reach, reach

@@ -1,0 +1,164 @@
+"""Run the perceptron rule until a pass is clean or the steps run out."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nnlib.data import Dataset
+from nnlib.engine.blueprint import Layer, to_module
+from nnlib.perceptron.problem import Problem, pose
+from nnlib.perceptron.rule import learn
+from nnlib.perceptron.settings import Settings
+from nnlib.progress import Progress, unwatched
+
+if TYPE_CHECKING:
+    from torch import nn
+
+EXERCISE_START = (0.0, 1.0, 0.5)
+_EVERY_STEP_UNTIL, _LATER_SNAPSHOTS = 120, 60
+_SLICE = 2**22  # multiplications between reports of progress
+_BEST_SEARCH = 2 * 10**7  # multiplications spent looking for the best weights
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Every step of a run, in scaled units."""
+
+    inputs: np.ndarray  # [training points, 1 + coordinates]
+    labels: np.ndarray
+    start: np.ndarray
+    rate: float
+    visits: np.ndarray  # [steps]: positions in `inputs`
+    sums: np.ndarray  # [steps]
+
+    @property
+    def mistakes(self) -> np.ndarray:
+        """[steps], true where the weights were updated."""
+        return (self.sums > 0) != (self.labels[self.visits] > 0)
+
+    @property
+    def mistakes_per_pass(self) -> np.ndarray:
+        starts = np.arange(0, len(self.visits), max(1, len(self.inputs)))
+        return np.add.reduceat(self.mistakes, starts)
+
+    def weights_after(self, steps: np.ndarray) -> np.ndarray:
+        """[len(steps), weights] for rising step counts. Replaying is cheaper than keeping them."""
+        weights, kept = self.start.copy(), np.empty((len(steps), len(self.start)))
+        spare = np.empty(len(self.visits))
+        for index, (first, last) in enumerate(pairwise([0, *steps])):
+            learn(self.inputs, self.labels, weights, self.rate, self.visits[first:last], spare)
+            kept[index] = weights
+        return kept
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    settings: Settings
+    problem: Problem
+    trace: Trace
+    snapshot_steps: np.ndarray  # every step at first, then ever fewer
+    snapshots: np.ndarray  # [snapshots, weights], in scaled units
+    best: np.ndarray  # the weights with the fewest training errors, in scaled units
+    best_step: int
+    errors: int  # training points that the best weights get wrong
+    test_accuracy: float  # NaN without test rows
+
+    @property
+    def weights(self) -> np.ndarray:
+        """The best weights seen, bias first, for points in their own units."""
+        return self.problem.in_own_units(self.best)
+
+    @property
+    def updates(self) -> int:
+        return int(self.trace.mistakes.sum())
+
+    @property
+    def model(self) -> "nn.Module":
+        """Gives the weighted sum: above 0 is the positive class."""
+        return to_module([Layer(self.weights[None, 1:], self.weights[:1])], "linear").float()
+
+
+def train(
+    settings: Settings | None = None,
+    dataset: Dataset | None = None,
+    positive: Any = None,
+    *,
+    progress: Progress = unwatched,
+) -> Run:
+    """Train on `dataset`, or on the settings' own. `positive` names the class that counts as +1."""
+    settings = settings or Settings()
+    problem = pose(settings, dataset, positive)
+    trace = _trace(settings, problem, progress)
+
+    steps = len(trace.visits)
+    later = np.geomspace(_EVERY_STEP_UNTIL, max(steps, _EVERY_STEP_UNTIL), _LATER_SNAPSHOTS)
+    wanted = np.concatenate([np.arange(_EVERY_STEP_UNTIL), later.round().astype(int)])
+    snapshot_steps = np.unique(np.minimum(wanted, steps))
+
+    candidates = _longest_lived(trace)
+    weights = trace.weights_after(candidates)
+    errors = [count_errors(trace.inputs, trace.labels, each) for each in weights]
+    best = len(errors) - 1 - int(np.argmin(errors[::-1]))  # the latest among equals
+    tested = len(problem.test)
+    missed = count_errors(problem.inputs(problem.test), problem.signs[problem.test], weights[best])
+    return Run(
+        settings=settings,
+        problem=problem,
+        trace=trace,
+        snapshot_steps=snapshot_steps,
+        snapshots=trace.weights_after(snapshot_steps),
+        best=weights[best],
+        best_step=int(candidates[best]),
+        errors=errors[best],
+        test_accuracy=1 - missed / tested if tested else float("nan"),
+    )
+
+
+def start_weights(settings: Settings, coordinates: int) -> np.ndarray:
+    if not settings.start:
+        return np.pad(EXERCISE_START, (0, coordinates))[: coordinates + 1]
+    if len(settings.start) != coordinates + 1:
+        raise ValueError(
+            f"Start weights must be {coordinates + 1} numbers: the bias, then one for each coordinate."
+        )
+    return np.array(settings.start, float)
+
+
+def count_errors(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> int:
+    sums = np.empty(len(inputs))
+    learn(inputs, labels, weights.copy(), 0.0, np.arange(len(inputs), dtype=np.int32), sums)
+    return int(np.count_nonzero((sums > 0) != (labels > 0)))
+
+
+def _trace(settings: Settings, problem: Problem, progress: Progress) -> Trace:
+    inputs, labels = problem.inputs(problem.train), problem.signs[problem.train]
+    start, rate = start_weights(settings, problem.coordinates), float(settings.learning_rate)
+    rows, limit = len(inputs), settings.steps if len(inputs) else 0
+    random, weights = np.random.default_rng(settings.seed), start.copy()
+    visits, sums = np.empty(limit + rows, np.int32), np.empty(limit + rows)
+
+    done = 0
+    while done < limit:
+        progress(done / limit)
+        # Whole passes, twice as many each time: a short run ends early, a long one has few calls.
+        passes = max(1, min(done, limit - done, _SLICE // len(start)) // rows)
+        order = np.tile(np.arange(rows), (passes, 1))
+        order = random.permuted(order, axis=1) if settings.order == "shuffled" else order
+        part = slice(done, done + order.size)
+        visits[part] = order.ravel()
+        learn(inputs, labels, weights, rate, visits[part], sums[part])
+        clean = ((sums[part].reshape(order.shape) > 0) == (labels[order] > 0)).all(axis=1)
+        if clean.any():
+            limit = min(limit, done + rows * (int(clean.argmax()) + 1))
+        done = part.stop
+    return Trace(inputs, labels, start, rate, visits[:limit].copy(), sums[:limit].copy())
+
+
+def _longest_lived(trace: Trace) -> np.ndarray:
+    """The steps whose weights are tried for best: all, or else those that lasted longest."""
+    born = np.concatenate([[0], np.flatnonzero(trace.mistakes) + 1])
+    lives = np.diff(born, append=np.inf)
+    most = int(np.clip(_BEST_SEARCH // max(1, trace.inputs.size), 8, 2_000))
+    return np.sort(born[np.argsort(lives, kind="stable")[-most:]])
