@@ -1,0 +1,32 @@
+"""Forward propagation's one-click experiments."""
+
+from nnlib.experiments import Experiment
+from nnlib.forward.examples import EXAMPLES
+
+EXPERIMENTS = (
+    Experiment(
+        "What if there is no activation?",
+        {"activation": "linear"},
+        "The layers collapse into one: the chart of the output is a flat slope, with no folds.",
+    ),
+    Experiment(
+        "How does a hidden layer solve XOR?",
+        EXAMPLES["xor"].changes,
+        "The second ReLU fires only when both inputs are on, and then cancels the first.",
+    ),
+    Experiment(
+        "Can an input silence everything?",
+        {"inputs": (-3, 0)},
+        "Yes: every ReLU is off, so the output is zero and no gradient flows back.",
+    ),
+    Experiment(
+        "Is zero loss always learning?",
+        {"targets": (0,), "learning_rate": 0.0001},
+        "No. Open Backward: one big step silences the ReLUs, and the output only happens to match.",
+    ),
+    Experiment(
+        "What if the rate is too high?",
+        {**EXAMPLES["gradient_step"].changes, "learning_rate": 0.1, "steps": 10},
+        "Open Backward: each step overshoots further than the last, so the loss grows.",
+    ),
+)

@@ -1,0 +1,114 @@
+"""Every number inside a PyTorch network, for one input or many."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnlib.engine.blueprint import layers_of, to_module
+from nnlib.forward.settings import Settings
+from nnlib.wording import factor, number, products
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+
+class LayerTrace(NamedTuple):
+    """For many input rows, `inputs`, `sums` and `values` have a leading axis of rows."""
+
+    names: list[str]
+    weights: np.ndarray  # [nodes, inputs]
+    biases: np.ndarray  # [nodes]
+    activation: str  # its PyTorch name, or empty for none
+    inputs: np.ndarray
+    sums: np.ndarray  # [nodes]
+    values: np.ndarray  # [nodes]: after the activation
+
+    @property
+    def silent(self) -> np.ndarray:
+        """The ReLUs that are off."""
+        return (self.sums <= 0) & (self.activation == "ReLU")
+
+    def formula(self, node: int, digits: int = 6, most: int | None = None) -> str:
+        """The node's arithmetic: in full, or cut short after `most` products."""
+        terms = products(self.weights[node], self.inputs, digits, most or len(self.inputs))
+        terms += f" + {factor(self.biases[node], digits)}"
+        total, value = number(self.sums[node], digits), number(self.values[node], digits)
+        if not self.activation:
+            return f"{self.names[node]} = {terms} = {value}"
+        function = self.activation
+        return f"{self.names[node]} = {function}({terms}) = {function}({total}) = {value}"
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    layers: list[LayerTrace]
+
+    @property
+    def output(self) -> np.ndarray:
+        return self.layers[-1].values
+
+
+def model(settings: Settings | None = None) -> "nn.Sequential":
+    """The settings' network, in float64 so that it matches a calculator to many digits."""
+    settings = settings or Settings()
+    return to_module(settings.layers, settings.activation, settings.output_activation)
+
+
+def trace(network: "nn.Sequential | None" = None, inputs: ArrayLike | None = None) -> Trace:
+    """Follow `inputs`, one row or many, through a Sequential of Linear layers and activations."""
+    import torch
+
+    network = model() if network is None else network
+    stages = list(stages_of(network))
+    first = stages[0][0]
+    try:
+        rows = np.array(Settings().inputs if inputs is None else inputs, float)
+    except (TypeError, ValueError):
+        raise ValueError("Inputs must be numbers.") from None
+    if rows.ndim not in (1, 2) or rows.shape[-1] != first.in_features:
+        raise ValueError(f"Inputs must be {first.in_features} numbers, or rows of that many.")
+    if not np.isfinite(rows).all():
+        raise ValueError("Inputs must be finite numbers.")
+
+    with torch.no_grad():
+        passes = list(propagate(stages, torch.tensor(rows).to(first.weight)))
+    layers = []
+    for index, ((linear, activations), tensors) in enumerate(zip(stages, passes, strict=True)):
+        names = node_names(index, linear.out_features, is_output=index == len(stages) - 1)
+        functions = [type(each).__name__ for each in activations]
+        activation = "∘".join(name for name in reversed(functions) if name != "Identity")
+        arrays = (tensor.numpy(force=True) for tensor in tensors)
+        layers.append(LayerTrace(names, *layers_of(linear)[0], activation, *arrays))
+    return Trace(layers)
+
+
+def node_names(layer: int, nodes: int, is_output: bool) -> list[str]:
+    if is_output:
+        return ["output"] if nodes == 1 else [f"output_{node}" for node in range(nodes)]
+    return [f"node_{layer}_{node}" for node in range(nodes)]
+
+
+def stages_of(network: "nn.Sequential") -> Iterator[tuple["nn.Linear", "nn.Sequential"]]:
+    """Each Linear layer, with the activations that follow it."""
+    from torch import nn
+
+    modules = list(network) if isinstance(network, nn.Sequential) else [network]
+    starts = [index for index, module in enumerate(modules) if isinstance(module, nn.Linear)]
+    if starts[:1] != [0] or any(list(module.children()) for module in modules):
+        raise ValueError(
+            "The model must be a Sequential of Linear layers, each then its activation."
+        )
+    for start, stop in zip(starts, [*starts[1:], len(modules)], strict=True):
+        yield modules[start], nn.Sequential(*modules[start + 1 : stop])
+
+
+def propagate(stages: list, values: "Tensor") -> Iterator[tuple["Tensor", "Tensor", "Tensor"]]:
+    """Forward propagation: each layer's inputs, weighted sums and activated values."""
+    for linear, activation in stages:
+        inputs = values
+        sums = linear(inputs)  # inputs @ weights.T + biases
+        values = activation(sums.clone())  # a copy, in case the activation works in place
+        yield inputs, sums, values
