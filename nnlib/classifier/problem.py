@@ -1,0 +1,133 @@
+"""A dataset as the network meets it: split, turned into inputs, scaled, and given targets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnlib.classifier.inputs import INPUTS, PLAIN, make_inputs
+from nnlib.classifier.settings import MAX_CLASSES, Settings
+from nnlib.data import Dataset
+from nnlib.data.drawing import Bounds, draw_points
+from nnlib.data.generators import generate
+from nnlib.data.preparation import Scale, frame_around, split
+
+LESSON_BOUNDS = (-3.0, -3.0, 3.0, 3.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    dataset: Dataset
+    train: np.ndarray  # row numbers, in the order in which batches take them
+    test: np.ndarray
+    derived: tuple[str, ...]  # the named inputs; empty when the features go in as they are
+    scale: Scale
+    loss: str
+    bounds: Bounds  # of the picture, over the first two features
+    centre: np.ndarray  # [features]: where the picture holds the other features
+
+    @property
+    def outputs(self) -> int:
+        return len(self.dataset.classes) if len(self.dataset.classes) > 2 else 1
+
+    @property
+    def input_names(self) -> list[str]:
+        names = self.dataset.feature_names
+        return [INPUTS[name].format(x1=names[0], x2=names[1]) for name in self.derived] or [*names]
+
+    @property
+    def threshold(self) -> float:
+        """Where a lone output changes from the first class to the second."""
+        return 0.5 if self.loss == "squared" and not self.dataset.regression else 0
+
+    def inputs(self, points: np.ndarray) -> np.ndarray:
+        """[rows, features] in the user's units to the network's [rows, inputs]."""
+        return self.scale.apply(_unscaled_inputs(points, self.derived))
+
+    def targets(self, rows: np.ndarray) -> np.ndarray:
+        """[rows, outputs]"""
+        if self.dataset.regression:
+            return self.dataset.labels[rows, None]
+        index = self.dataset.class_index[rows, None]
+        return (index == np.arange(self.outputs) if self.outputs > 1 else index).astype(float)
+
+    def predicted(self, outputs: np.ndarray) -> np.ndarray:
+        """The class numbers [..., rows] that outputs [..., outputs, rows] stand for."""
+        if self.outputs > 1:
+            return outputs.argmax(axis=-2)
+        return (outputs[..., 0, :] > self.threshold).astype(int)
+
+    def leads(self, outputs: np.ndarray) -> np.ndarray:
+        """How far each output [..., outputs, rows] is ahead of its best rival, squashed to ±1."""
+        outputs = np.nan_to_num(outputs).clip(-1e30, 1e30)
+        if self.dataset.regression:
+            return outputs.clip(-1, 1)
+        rival = self.threshold
+        if self.outputs > 1:
+            best = outputs.max(axis=-2, keepdims=True)
+            second = np.where(outputs < best, outputs, -np.inf).max(axis=-2, keepdims=True)
+            rival = np.where(outputs < best, best, second)
+        return np.tanh((outputs - rival) * (2 if self.loss == "squared" else 0.25))
+
+    @property
+    def picture_note(self) -> str:
+        """What a flat picture can show of more than two features."""
+        names = self.dataset.feature_names
+        if len(names) <= 2:
+            return ""
+        return (
+            f"It learns from all {len(names)} features. The colours are one slice, with the other "
+            f"{len(names) - 2} at their training means, so a point may sit on the wrong colour."
+        )
+
+    def grid(self, size: int) -> np.ndarray:
+        """Points [size * size, features] across the picture, in rows from the bottom left."""
+        left, bottom, right, top = self.bounds
+        points = np.tile(self.centre, (size * size, 1))
+        across, up = np.meshgrid(np.linspace(left, right, size), np.linspace(bottom, top, size))
+        points[:, :2] = np.column_stack([across.ravel(), up.ravel()])[:, : len(self.centre)]
+        return points
+
+
+def pose(settings: Settings, dataset: Dataset | None = None) -> Problem:
+    """The settings' own dataset as it is, or the user's shuffled, stratified and scaled."""
+    measured = dataset is not None
+    if dataset is None:
+        made = generate(
+            settings.dataset, settings.points, settings.noise, settings.sample, settings.classes
+        )
+        dataset, origin = draw_points(made, settings.drawing, LESSON_BOUNDS)
+        train, test = _lesson_split(origin, round(settings.points * settings.train_share))
+    else:
+        if not len(dataset):
+            raise ValueError("The dataset has no rows.")
+        if len(dataset.classes) > MAX_CLASSES:
+            raise ValueError(
+                f"The labels name {len(dataset.classes):,} classes; the limit is {MAX_CLASSES}."
+            )
+        train, test = split(dataset, settings.train_share, settings.sample)
+
+    points = dataset.points
+    derived = settings.inputs if points.shape[1] == 2 and settings.inputs != PLAIN else ()
+    inputs = _unscaled_inputs(points[train], derived)
+    return Problem(
+        dataset=dataset,
+        train=train,
+        test=test,
+        derived=derived,
+        scale=Scale.of(inputs) if measured else Scale.none(inputs.shape[1]),
+        loss="squared" if dataset.regression else settings.loss,
+        bounds=frame_around(points) if measured else LESSON_BOUNDS,
+        centre=points[train].mean(axis=0) if measured else np.zeros(2),
+    )
+
+
+def _lesson_split(origin: np.ndarray, trained: int) -> tuple[np.ndarray, np.ndarray]:
+    """The first rows train, as in the recipe. So do drawn points, mixed in to keep batches fair."""
+    train = np.flatnonzero(origin < trained)
+    if (origin < 0).any():
+        train = np.random.RandomState(0).permutation(train)
+    return train, np.flatnonzero(origin >= trained)
+
+
+def _unscaled_inputs(points: np.ndarray, derived: tuple[str, ...]) -> np.ndarray:
+    return make_inputs(points, derived, np) if derived else points

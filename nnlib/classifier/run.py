@@ -1,0 +1,123 @@
+"""A finished run: the network at each snapshot, and how well it did there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from nnlib.classifier.problem import Problem
+from nnlib.classifier.settings import Settings
+from nnlib.engine.blueprint import Layer, to_module
+from nnlib.engine.losses import row_losses
+from nnlib.engine.supervised import evaluate
+
+if TYPE_CHECKING:
+    from torch import nn
+
+HISTORY_ROWS = 1_000  # snapshots before the last are scored on at most this many rows of each part
+
+
+class Scores(NamedTuple):
+    """One part of the data at each snapshot. NaN where that part has no rows."""
+
+    losses: np.ndarray  # [snapshots], without the penalty
+    accuracies: np.ndarray  # [snapshots], 0 to 1; for regression, the share of variance explained
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    settings: Settings
+    problem: Problem
+    steps: np.ndarray  # [snapshots]
+    history: list[Layer]  # each array has a leading axis of snapshots; inputs are scaled
+    train: Scores
+    test: Scores
+    outputs: np.ndarray  # [outputs, rows] of the final network
+    loss: float  # over all rows, with the penalty: the figure that the recipe reports
+    diverged_at: int | None  # the step at which the numbers overflowed; the run ends before it
+
+    @property
+    def train_accuracy(self) -> float:
+        return float(self.train.accuracies[-1])
+
+    @property
+    def test_accuracy(self) -> float:
+        return float(self.test.accuracies[-1])
+
+    @property
+    def best_step(self) -> int:
+        """The snapshot with the lowest test loss."""
+        return int(self.steps[self.test.losses.argmin()])
+
+    @property
+    def confusion(self) -> np.ndarray:
+        """Test rows by [true class, predicted class]."""
+        dataset, rows = self.problem.dataset, self.problem.test
+        classes = max(2, len(dataset.classes))
+        pairs = dataset.class_index[rows] * classes + self.problem.predicted(self.outputs)[rows]
+        return np.bincount(pairs, minlength=classes**2).reshape(classes, classes)
+
+    @property
+    def layers(self) -> list[Layer]:
+        """The final network, for scaled inputs."""
+        return [Layer(weights[-1], biases[-1]) for weights, biases in self.history]
+
+    @property
+    def raw_layers(self) -> list[Layer]:
+        """The final network in float64, for inputs in the user's own units."""
+        first, *rest = (Layer(*(part.astype(float) for part in layer)) for layer in self.layers)
+        return [Layer(*self.problem.scale.for_raw_inputs(*first)), *rest]
+
+    @cached_property
+    def model(self) -> "nn.Module":
+        """The final network. It takes points in the user's own units."""
+        from nnlib.classifier.plain import MakeInputs
+
+        model = to_module(self.raw_layers, self.settings.activation).float()
+        return model.insert(0, MakeInputs(self.problem.derived)) if self.problem.derived else model
+
+    def values(
+        self, points: np.ndarray, frames: slice = slice(-1, None), neurons: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The outputs, or the numbered neurons, at `points`: [frames, neurons, points]."""
+        layers = [Layer(weights[frames], biases[frames]) for weights, biases in self.history]
+        return evaluate(layers, self.settings.activation, self.problem.inputs(points), neurons)
+
+
+def assess(
+    settings: Settings,
+    problem: Problem,
+    steps: np.ndarray,
+    history: list[Layer],
+    diverged_at: int | None = None,
+) -> Run:
+    """Score a network's snapshots."""
+    points, everything = problem.dataset.points, np.arange(len(problem.dataset))
+    final = [Layer(weights[-1:], biases[-1:]) for weights, biases in history]
+    outputs = evaluate(final, settings.activation, problem.inputs(points))
+
+    parts = []
+    for rows in problem.train, problem.test:
+        some = rows[:HISTORY_ROWS]
+        earlier = evaluate(history, settings.activation, problem.inputs(points[some]))
+        scores = _score(problem, earlier, some)
+        scores.losses[-1:], scores.accuracies[-1:] = _score(problem, outputs[..., rows], rows)
+        parts.append(scores)
+
+    weights = np.concatenate([layer.weights.ravel() for layer in final], dtype=float)
+    penalty = settings.l1 * np.abs(weights).sum() + settings.l2 * np.square(weights).sum() / 2
+    loss = float(_score(problem, outputs, everything).losses[0] + penalty)
+    return Run(settings, problem, steps, history, parts[0], parts[1], outputs[0], loss, diverged_at)
+
+
+def _score(problem: Problem, outputs: np.ndarray, rows: np.ndarray) -> Scores:
+    if not len(rows):
+        return Scores(*np.full((2, len(outputs)), np.nan))
+    targets = problem.targets(rows).T
+    with np.errstate(all="ignore"):  # the last snapshots of a diverging run overflow
+        losses = row_losses(problem.loss, outputs, targets).mean(axis=-1)
+    if problem.dataset.regression:
+        return Scores(losses, 1 - losses / (targets.var() or 1))
+    right = problem.predicted(outputs) == problem.dataset.class_index[rows]
+    return Scores(losses, right.mean(axis=-1))
