@@ -1,0 +1,65 @@
+"""Maps of sand: the built-in ones, and what a viewer paints on them."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from nnlib.car.world import HEIGHT, WIDTH
+from nnlib.data import drawing as drawings
+
+MAPS = {"open": "Open", "dunes": "Dunes", "road": "Road", "walls": "Walls"}
+BOUNDS = (0.0, 0.0, float(WIDTH), float(HEIGHT))
+BRUSH_RADIUS = 16
+ERASER_RADIUS = drawings.ERASER_RADIUS * WIDTH
+
+_DUNES = (220, 430, 50), (400, 300, 60), (580, 170, 50), (330, 120, 40), (500, 470, 45)
+_ROAD = (20, 580), (200, 540), (300, 360), (500, 300), (580, 100), (780, 20)
+_WALLS = ((260, 600), (260, 260)), ((540, 0), (540, 340))
+
+
+def sand_map(name: str = "dunes", drawing: str = "") -> np.ndarray:
+    """A built-in map with `drawing` painted on it: a new boolean array [600, 800], y up."""
+    if name not in MAPS:
+        raise ValueError(f"Map must be one of: {', '.join(MAPS)}.")
+    return painted(_built_in(name), drawing)
+
+
+def painted(sand: np.ndarray, drawing: str) -> np.ndarray:
+    sand = sand.copy()
+    for stroke in drawings.decode(drawing):
+        if stroke.tool == drawings.CLEAR:
+            sand[:] = False
+        elif stroke.tool == drawings.ERASE:
+            paint(sand, stroke.within(BOUNDS).tolist(), ERASER_RADIUS, False)
+        else:
+            paint(sand, stroke.within(BOUNDS).tolist(), BRUSH_RADIUS, True)
+    return sand
+
+
+def paint(sand: np.ndarray, path: Sequence[Sequence[float]], radius: float, value: bool) -> None:
+    """Set every pixel within `radius` of the line through `path`."""
+    for (x0, y0), (x1, y1) in pairwise([*path[:1], *path]):
+        left, right = max(0, int(min(x0, x1) - radius)), min(WIDTH, int(max(x0, x1) + radius) + 1)
+        bottom, top = max(0, int(min(y0, y1) - radius)), min(HEIGHT, int(max(y0, y1) + radius) + 1)
+        x = np.arange(left, right, dtype=np.float32) - x0
+        y = np.arange(bottom, top, dtype=np.float32)[:, None] - y0
+        across, up = x1 - x0, y1 - y0
+        along = np.clip((x * across + y * up) / (across**2 + up**2 or 1), 0, 1)
+        near = (x - along * across) ** 2 + (y - along * up) ** 2 <= radius**2
+        sand[bottom:top, left:right][near] = value
+
+
+@cache
+def _built_in(name: str) -> np.ndarray:
+    sand = np.full((HEIGHT, WIDTH), name == "road")
+    if name == "dunes":
+        for x, y, radius in _DUNES:
+            paint(sand, [(x, y)], radius, True)
+    elif name == "road":
+        paint(sand, _ROAD, 55, False)
+    elif name == "walls":
+        for wall in _WALLS:
+            paint(sand, wall, 12, True)
+    return sand
