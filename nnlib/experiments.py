@@ -13,3 +13,7 @@ class Experiment:
     changes: Mapping[str, Any]  # from the lesson's defaults
     answer: str
     beside: Mapping[str, Any] | None = None  # a second run, pinned next to the first
+
+    @property
+    def runs(self) -> list[Mapping[str, Any]]:
+        return [self.changes] if self.beside is None else [self.changes, self.beside]

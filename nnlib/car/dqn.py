@@ -1,4 +1,4 @@
-"""Deep Q-learning, compiled. The course's recipe and the tuned one are settings of this one loop."""
+"""Deep Q-learning, compiled. Every recipe is a setting of this one loop."""
 
 import math
 from typing import NamedTuple

@@ -11,9 +11,9 @@ EXPERIMENTS = (
         beside=RECIPES["course"],
     ),
     Experiment(
-        "What if sand is not punished?",
+        "Does it need a sand penalty?",
         {"sand_penalty": 0},
-        "Crawling then pays nearly as well as driving, and the car spends its time on sand.",
+        "Not here: a step on sand earns nothing, and that is reason enough to go round.",
         beside={},
     ),
     Experiment(
@@ -31,7 +31,7 @@ EXPERIMENTS = (
     Experiment(
         "Why are walls hard?",
         RECIPES["walls"],
-        "The way round leads away from the goal. It takes a sense of place and a long view to learn that.",
+        "The way round leads away from the goal. That takes a sense of place and a long view.",
         beside={"map": "walls"},
     ),
 )

@@ -55,7 +55,7 @@ def decisions(drive: Drive, steps: np.ndarray, discount: float) -> Decisions:
 def policy_map(
     layers: list[Layer], sensor: int, angles: np.ndarray, readings: np.ndarray
 ) -> np.ndarray:
-    """The best action [readings, angles] as one sensor and the goal's angle vary; the rest read 0."""
+    """The best action [readings, angles] by one sensor and the goal's angle; the rest read 0."""
     inputs = sizes_of(layers)[0]
     orientation = len(SENSES[senses_with(inputs)].sensors)
     states = np.zeros((len(readings), len(angles), inputs))
@@ -78,7 +78,7 @@ def trouble_with(drive: Drive, sand: np.ndarray) -> str:
         return (
             f"It cuts through sand: {result}. Try more steps or penalty, or the recipe for walls."
         )
-    return f"It has not learnt this map: {result}. Try more steps, another rate, or the recipe for walls."
+    return f"It has not learnt this map: {result}. Try more steps, another rate or recipe."
 
 
 def has_clear_route(sand: np.ndarray) -> bool:

@@ -20,7 +20,7 @@ class Settings(BaseSettings):
     learning_rate: Annotated[
         float,
         Control("Learning rate", "The size of Adam's steps.", log_stops(1e-6, 1, (1, 3))),
-    ] = 0.003
+    ] = 0.01
     hidden: Annotated[
         tuple[int, ...],
         Field(min_length=1, max_length=MAX_DEPTH),
@@ -48,7 +48,7 @@ class Settings(BaseSettings):
             "Dropping the car somewhere new shows it the whole map. 0 is never.",
             (0, 20, 50, 100, 200, 500, 1_000, 5_000),
         ),
-    ] = 200
+    ] = 100
     reward: Annotated[str, Control("Reward off sand", choices=REWARDS)] = "progress"
     sand_penalty: Annotated[float, Control("Sand penalty", stops=(0, 0.1, 0.2, 0.5, 1, 2, 5))] = 1
     edge_penalty: Annotated[float, Control("Edge penalty", stops=(0, 0.1, 0.2, 0.5, 1, 2, 5))] = 1
@@ -60,7 +60,7 @@ class Settings(BaseSettings):
             "How much the next step's value counts. At 0 only the next reward matters.",
             (0, 0.3, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95, 0.97, 0.98, 0.99),
         ),
-    ] = 0.9
+    ] = 0.95
     batch_size: Annotated[int, Control("Batch size", stops=(1, 4, 16, 32, 64, 100, 128, 256))] = 64
     replay_size: Annotated[
         int, Control("Replay size", "Steps kept in memory.", log_stops(1, 100_000, (1,)))
@@ -73,10 +73,10 @@ class Settings(BaseSettings):
             "Targets come from an older copy of the network. 1 is no target network.",
             log_stops(1, 5_000),
         ),
-    ] = 100
+    ] = 20
     double: Annotated[
         bool, Control("Double DQN", "One network picks the next action and the other values it.")
-    ] = False
+    ] = True
     rate_fades: Annotated[
         bool, Control("Fade the learning rate", "In a straight line, to 5% at the last step.")
     ] = True
@@ -84,7 +84,7 @@ class Settings(BaseSettings):
         bool,
         Control(
             "Keep the best brain",
-            "Q-learning wobbles. Late brains each take a practice drive on the training map, "
+            "Q-learning wobbles. Late brains take practice drives on the training map, "
             "and the one that earns most is kept.",
         ),
     ] = True
@@ -97,7 +97,7 @@ class Settings(BaseSettings):
             "The share of random moves at first. It fades to a twentieth of that by halfway.",
             even_stops(0, 1, 0.05),
         ),
-    ] = 0.5
+    ] = 0.2
     temperature: Annotated[
         float,
         Control(
@@ -106,7 +106,7 @@ class Settings(BaseSettings):
             "Test drives use it too, unless the action rule is argmax.",
             log_stops(0.1, 1_000),
         ),
-    ] = 100
+    ] = 1_000
 
     @property
     def sizes(self) -> list[int]:
@@ -124,16 +124,17 @@ RECIPES: dict[str, dict[str, Any]] = {
         "target_every": 1,
         "rate_fades": False,
         "keep_best": False,
+        "double": False,
+        "discount": 0.9,
         "policy": "softmax",
+        "temperature": 100,
     },
     "walls": {
         "map": "walls",
+        "learning_rate": 0.003,
         "senses": "position",
         "hidden": (32, 32),
         "steps": 300_000,
         "discount": 0.99,
-        "target_every": 20,
-        "restart_every": 100,
-        "epsilon": 0.3,
     },
 }

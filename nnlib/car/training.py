@@ -1,5 +1,6 @@
 """Train a car, and keep what the pages need to replay its learning."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -24,8 +25,13 @@ if TYPE_CHECKING:
 STAGES = 16
 SCORE_WINDOW = 1_000
 _CURVE_POINTS = 200
-_CANDIDATES, _PRACTICE_STEPS = 16, 1_500
-_PRACTICE_START = (100.0, 540.0, 0.0, 1.0)  # not the test drive's
+_CANDIDATES, _PRACTICE_STEPS = 20, 1_500
+_PRACTICE_ROUNDS = (  # where each starts (never where the test drive does), and how many stay
+    ((100.0, 540.0, 0.0, 1.0), 10),
+    ((740.0, 70.0, 2.5, 0.0), 6),
+    ((60.0, 560.0, 1.0, 1.0), 4),
+    ((690.0, 40.0, 4.0, 0.0), 1),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +77,7 @@ def train(
     terrain = world_for(settings, sand, sizes[0])
     agent, replay = new_agent(settings, layers), new_replay(settings, sizes[0])
     stage_steps, candidates = _stage_steps(settings.steps), _candidate_steps(settings)
-    log = _new_log(np.union1d(stage_steps, candidates), agent.online.parameters)
+    log = new_log(np.union1d(stage_steps, candidates), agent.online.parameters)
     car = np.array(world.COURSE_START)
     for span in budget.slices(settings.steps, work, progress):
         dqn.practise(terrain, car, agent, replay, recipe_for(settings), log, span)
@@ -81,11 +87,7 @@ def train(
         for step, snapshot in zip(log.snapshot_steps.tolist(), log.snapshots, strict=True)
     }
 
-    def earnings(step: int) -> float:
-        practice = record_drive(brains[step], terrain, settings, _PRACTICE_START, _PRACTICE_STEPS)
-        return float(practice.record.rewards.sum())
-
-    kept = max(candidates, key=earnings)
+    kept = _best_of({step: brains[step] for step in candidates}, terrain, settings, progress)
     stages = [brains[step] for step in (*stage_steps[:-1], kept)]
     return Run(settings, stage_steps, stages, kept, *_curves(log), log.visits)
 
@@ -131,6 +133,20 @@ def new_replay(settings: Settings, inputs: int) -> dqn.Replay:
     )
 
 
+def _best_of(
+    brains: dict[int, list[Layer]], terrain: world.World, settings: Settings, progress: Progress
+) -> int:
+    """The step of the brain that earns most in practice. Each round sends the worst home."""
+    earned = dict.fromkeys(brains, 0.0)
+    for start, staying in _PRACTICE_ROUNDS if len(brains) > 1 else ():
+        for step in earned:
+            progress(1)
+            practice = record_drive(brains[step], terrain, settings, start, _PRACTICE_STEPS)
+            earned[step] += float(practice.record.rewards.sum())
+        earned = dict(Counter(earned).most_common(staying))
+    return next(iter(earned))
+
+
 def _stage_steps(steps: int) -> np.ndarray:
     """0, then round numbers spaced logarithmically from soon after the first lesson."""
     later = np.geomspace(min(steps, 1.2 * dqn.FIRST_LESSON), steps, STAGES - 1)[:-1]
@@ -143,7 +159,7 @@ def _candidate_steps(settings: Settings) -> list[int]:
     return np.linspace(settings.steps, settings.steps // 2, count).astype(int).tolist()
 
 
-def _new_log(snapshot_steps: np.ndarray, parameters: np.ndarray) -> dqn.Log:
+def new_log(snapshot_steps: np.ndarray, parameters: np.ndarray) -> dqn.Log:
     steps = snapshot_steps[-1]
     return dqn.Log(
         rewards=np.zeros(steps, np.float32),

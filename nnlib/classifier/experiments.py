@@ -44,7 +44,8 @@ EXPERIMENTS = (
     Experiment(
         "What cures overfitting?",
         _NOISY,
-        "Without a penalty it learns the noise by heart. With L2 it does worse in training, better in the test.",
+        "Without a penalty it learns the noise by heart. "
+        "With L2 it does worse in training, better in the test.",
         beside={**_NOISY, "l2": 0},
     ),
     Experiment(

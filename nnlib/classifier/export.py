@@ -60,7 +60,8 @@ def load(source: Source, settings: Settings | None = None, dataset: Dataset | No
     _check_names(facts, problem.dataset)
     if sizes_of(layers) != (sizes := sizes_for(settings, problem)):
         raise ValueError(
-            f"The model has the wrong shape: this data needs {sizes[0]} inputs and {sizes[-1]} outputs."
+            f"The model has the wrong shape: "
+            f"this data needs {sizes[0]} inputs and {sizes[-1]} outputs."
         )
     scaled = [Layer(*problem.scale.for_scaled_inputs(*layers[0])), *layers[1:]]
     return assess(settings, problem, np.zeros(1, int), one_frame(scaled))
@@ -121,7 +122,8 @@ model = {scripts.sequential(sizes, settings.activation)}
 def main() -> None:
     rows = np.array(ROWS.split(), float).reshape(-1, {rows.shape[1]})
     points = rows[:, : len(FEATURES)]
-{preparing}    inputs, targets = torch.tensor(points).float(), torch.tensor(rows[:, len(FEATURES) :]).float()
+{preparing}    inputs = torch.tensor(points).float()
+    targets = torch.tensor(rows[:, len(FEATURES) :]).float()
     start = starting_weights({sizes}, "{settings.start}", seed={settings.seed})
     for layer, (weights, biases) in zip(model[::2], start):
         layer.load_state_dict({{"weight": torch.tensor(weights), "bias": torch.tensor(biases)}})

@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 import charset_normalizer
@@ -87,8 +87,12 @@ def _separator(lines: list[str]) -> str:
         cells = (cell for row in rows if len(row) == usual for cell in row)
         return sum(len(cell.strip()) for cell in cells if _is_number(cell))
 
+    def even_lines(separator: str) -> int:
+        widths = Counter(len(row) for line in sample for row in _split_leniently(line, separator))
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
     clear = next((separator for separator in ";\t|" if score(separator) > 0), None)
-    return clear or max((",", ";", "\t", *_SPACES), key=score)
+    return clear or max((",", ";", "\t", max(_SPACES, key=even_lines)), key=score)
 
 
 def _split_leniently(line: str, separator: str) -> list[list[str]]:
@@ -112,7 +116,8 @@ def _gather(lines: Lines, expected: int, progress: Progress) -> pd.DataFrame:
             raise ValueError(f"The table has more than {MAX_COLUMNS} columns, which is the limit.")
         if rows > MAX_ROWS + MAX_PREAMBLE:
             raise ValueError(TOO_MANY_ROWS)
-        parts.append(pd.DataFrame(list(batch.values()), index=list(batch), dtype="str"))
+        columns = dict(enumerate(zip_longest(*batch.values(), fillvalue="")))
+        parts.append(pd.DataFrame(columns, index=list(batch), dtype="str"))
         batch_size = max(_CELLS_AT_ONCE // width, 2_000)
         progress(min(1, rows / max(1, expected)))
     if not parts:

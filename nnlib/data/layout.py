@@ -17,7 +17,7 @@ def mostly_numbers(cells: pd.Series) -> bool:
 
 
 def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str], int]:
-    """The data rows, each column's name ("" if it has none), and how many title lines came first."""
+    """The data rows, each column's name ("" if it has none), and the number of title lines."""
     cells = grid.cells
     if min(cells.shape) < 2:
         raise ValueError("A table needs at least two rows and two columns; none was found.")
@@ -38,7 +38,7 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
     numbers, words = number[:, numeric].sum(axis=1), word[:, numeric].sum(axis=1)
     width = int(np.flatnonzero(usual)[-1]) + 1
     alone = filled[: len(top)].sum(axis=1) == 1
-    first = int(np.argmax((numbers > words) & ~alone))  # surely data, or 0 if none is
+    first = int(np.argmax((numbers > 0) & (numbers >= words) & ~alone))  # surely data, or 0 if none is
     # The names are in the fullest line above it; in spaced text a title can be fuller still.
     fullness = (
         np.minimum(filled[:first].sum(axis=1), width) - (spaced & (lengths[:first] > width)) * width
@@ -103,7 +103,8 @@ def _has_names(
     )
     if odd_word or words[at]:
         raise ValueError(
-            f"Line {cells.index[at]} could be column names or data. Say which, with the header option."
+            f"Line {cells.index[at]} could be column names or data. "
+            "Say which, with the header option."
         )
     return False
 
@@ -111,12 +112,13 @@ def _has_names(
 def _check_lengths(
     body: pd.DataFrame, lengths: np.ndarray, width: int, grid: Grid, spaced: bool
 ) -> None:
-    """A row of another length has its cells under the wrong names. Notes hold no numbers."""
+    """A row of another length has its cells under the wrong names. Notes are mostly words."""
     if not grid.separator:
         return
     odd = np.flatnonzero((lengths > width) | (spaced & (lengths < width)))
     for at in odd[:MAX_PREAMBLE]:
-        if numerals.fits(body.iloc[at].astype("str")).sum() >= min(2, width - 1):
+        numbers = numerals.fits(body.iloc[at].astype("str"))
+        if numbers[0] or numbers.sum() >= min(2, width - 1):
             raise ValueError(
                 f"Line {body.index[at]} has {lengths[at]} cells, but the table has {width} columns."
             )

@@ -136,7 +136,7 @@ def open_table(
     *,
     progress: Progress = unwatched,
 ) -> Table:
-    """Find the table in a path, an open file or bytes. `header` and `decimal` overrule the guesses."""
+    """Find the table in a path, open file or bytes. `header` and `decimal` overrule guesses."""
     if decimal not in (None, ".", ","):
         raise ValueError("The decimal mark must be a point or a comma.")
     if isinstance(source, str | Path):

@@ -67,7 +67,7 @@ def update(network: Network, optimizer: Optimizer, rate: float) -> None:
 
 @routine
 def sqrt(x: Vector) -> Vector:
-    """By Newton's method, which leaves the processor's one slow divider free for Adam's division."""
+    """By Newton's method, which leaves the processor's slow divider free for Adam's division."""
     guess = rough_inverse_root(x)
     root, correction = x * guess, -0.5 * guess
     for _ in range(3):

@@ -149,7 +149,7 @@ def _dot_rows(_: Any, out: Any, left: Any, right: Any) -> Any:
 
 @intrinsic
 def _transpose(_: Any, out: Any, source: Any) -> Any:
-    """out = source.T, in blocks of 16 x 16: interleaving the two halves four times turns a block."""
+    """out = source.T, in blocks of 16 x 16: interleaving its halves four times turns a block."""
     halves = [[start + lane // 2 + lane % 2 * LANES for lane in range(LANES)] for start in (0, 8)]
 
     def lower(context: Any, builder: Any, _: Any, args: Any) -> None:

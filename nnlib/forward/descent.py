@@ -1,4 +1,4 @@
-"""Backpropagation on one input, with every factor of the chain rule kept. Autograd supplies them."""
+"""Backpropagation on one input, with every factor of the chain rule, from autograd."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple

@@ -50,7 +50,7 @@ class Settings(BaseSettings):
 
     @property
     def layers(self) -> list[Layer]:
-        """The network at this width and depth: `weights` where they fit, small integers elsewhere."""
+        """At this width and depth: `weights` where they fit, and small integers elsewhere."""
         sizes = [len(self.inputs), *[self.width] * self.depth, len(self.targets)]
         layers = []
         for index, (inputs, nodes) in enumerate(pairwise(sizes)):

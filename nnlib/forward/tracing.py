@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,7 +91,7 @@ def node_names(layer: int, nodes: int, is_output: bool) -> list[str]:
     return [f"node_{layer}_{node}" for node in range(nodes)]
 
 
-def stages_of(network: "nn.Sequential") -> Iterator[tuple["nn.Linear", "nn.Sequential"]]:
+def stages_of(network: "nn.Sequential") -> Iterator[tuple[Any, "nn.Sequential"]]:
     """Each Linear layer, with the activations that follow it."""
     from torch import nn
 

@@ -13,7 +13,7 @@ EXPERIMENTS = (
     ),
     Experiment(
         "What if the rate is tiny?",
-        {"learning_rate": 0.001},
+        {"learning_rate": 0.002},
         "It still gets there, but the line creeps and needs far more updates.",
         beside={},
     ),

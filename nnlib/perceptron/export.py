@@ -43,7 +43,8 @@ def start_from(source: Source, problem: Problem) -> tuple[float, ...]:
     layers, _ = saved_models.read(source, "perceptron")
     if sizes_of(layers) != [problem.coordinates, 1]:
         raise ValueError(
-            f"The model has the wrong shape: these points need one neuron with {problem.coordinates} inputs."
+            f"The model has the wrong shape: "
+            f"these points need one neuron with {problem.coordinates} inputs."
         )
     weights, bias = problem.scale.for_scaled_inputs(*layers[0])
     return tuple(np.concatenate([bias, weights[0]]).tolist())
@@ -82,7 +83,8 @@ def main() -> None:
     points, labels = rows[:, :-1], rows[:, -1]
 {scaling}    inputs = np.column_stack([np.ones(len(points)), points])
     visits = np.tile(np.arange(len(points)), (STEPS // max(1, len(points)) + 1, 1))  # a row a pass
-{shuffling * (settings.order == "shuffled")}    visits, sums, weights = visits.ravel()[:STEPS], np.zeros(STEPS), np.array(START)
+{shuffling * (settings.order == "shuffled")}    visits = visits.ravel()[:STEPS]
+    sums, weights = np.zeros(STEPS), np.array(START)
 
     learn(inputs, labels, weights, RATE, visits[:BEST_STEP], sums)
     best = weights.copy()

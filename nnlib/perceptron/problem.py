@@ -74,6 +74,6 @@ def pose(settings: Settings, dataset: Dataset | None = None, positive: Any = Non
 
 
 def _square_around(points: np.ndarray) -> Bounds:
-    """Centred on the origin, where the weight vector starts; in multiples of 3 for round drawings."""
+    """Centred on the origin, where the weight vector starts; sized so drawn points are round."""
     reach = 3.0 * max(1, np.ceil(np.abs(points[:, :2]).max(initial=0) / 3))
     return -reach, -reach, reach, reach

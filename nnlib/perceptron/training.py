@@ -121,7 +121,8 @@ def start_weights(settings: Settings, coordinates: int) -> np.ndarray:
         return np.pad(EXERCISE_START, (0, coordinates))[: coordinates + 1]
     if len(settings.start) != coordinates + 1:
         raise ValueError(
-            f"Start weights must be {coordinates + 1} numbers: the bias, then one for each coordinate."
+            f"Start weights must be {coordinates + 1} numbers: "
+            "the bias, then one for each coordinate."
         )
     return np.array(settings.start, float)
 

@@ -1,0 +1,5 @@
+"""Neural Lab: `streamlit run app.py`."""
+
+from nnlib.ui import navigation
+
+navigation.route()

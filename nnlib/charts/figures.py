@@ -1,0 +1,104 @@
+"""What all the charts share. They are plain dictionaries, since validating is slow."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from nnlib.charts.palette import CLASS_COLOURS, CLASS_SHAPES
+from nnlib.data.drawing import Bounds
+from nnlib.data.preparation import on_plane
+
+__all__ = ["Figure"]
+Trace = dict[str, Any]
+SMALL, NORMAL = 190, 380  # heights
+
+
+def as_text(name: object) -> str:
+    """Plotly reads its labels as HTML."""
+    return html.escape(str(name), quote=False)
+
+
+def axis(title: str, **options: Any) -> dict[str, Any]:
+    return {"title": {"text": as_text(title), "standoff": 4}, "automargin": True, **options}
+
+
+def figure(
+    title: str, traces: Sequence[Trace], across: dict, up: dict, height: int = NORMAL, **layout: Any
+) -> Figure:
+    """`title` also describes the chart to screen readers."""
+    heading = {
+        "text": title,
+        "font": {"size": 14},
+        "x": 0,
+        "xref": "container",
+        "y": 1,
+        "yanchor": "top",
+        "pad": {"t": 6},
+    }
+    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+    margin = {"l": 0, "r": 4, "t": 28 if height == SMALL else 52, "b": 0}
+    shared = {"title": heading, "meta": title, "height": height, "legend": legend, "margin": margin}
+    return Figure(list(traces), {**shared, "xaxis": across, "yaxis": up, **layout}, _validate=False)
+
+
+def curve(x: np.ndarray, y: np.ndarray, name: str, colour: str, **line: Any) -> Trace:
+    return {
+        "type": "scatter",
+        "x": np.asarray(x, float),
+        "y": np.where(np.isfinite(y), y, np.nan),
+        "name": name,
+        "mode": "lines" if len(x) > 3 else "lines+markers",
+        "line": {"color": colour, **line},
+    }
+
+
+def plane_axes(names: Sequence[str], bounds: Bounds, square: bool) -> tuple[dict, dict]:
+    left, bottom, right, top = bounds
+    plain = {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    return (
+        axis(names[0], range=[left, right], **plain),
+        axis(
+            names[1] if len(names) > 1 else "",
+            range=[bottom, top],
+            **plain,
+            **({"scaleanchor": "x"} if square else {}),
+        ),
+    )
+
+
+def class_markers(
+    points: np.ndarray, classes: np.ndarray, names: Sequence[str], size: int
+) -> list[Trace]:
+    plane = on_plane(points)
+    return [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": plane[classes == at, 0],
+            "y": plane[classes == at, 1],
+            "name": as_text(name),
+            "marker": {"color": CLASS_COLOURS[at], "symbol": CLASS_SHAPES[at], "size": size},
+        }
+        for at, name in enumerate(names)
+    ]
+
+
+def heatmap(values: np.ndarray, bounds: Bounds, colours: Sequence[str], **options: Any) -> Trace:
+    """`values` [rows, columns] from the bottom left, with their centres spanning `bounds`."""
+    left, bottom, right, top = bounds
+    rows, columns = values.shape
+    return {
+        "type": "heatmap",
+        "z": np.ascontiguousarray(values),
+        "x0": left,
+        "dx": (right - left) / (columns - 1),
+        "y0": bottom,
+        "dy": (top - bottom) / (rows - 1),
+        "colorscale": [[at / (len(colours) - 1), colour] for at, colour in enumerate(colours)],
+        "showscale": False,
+        "name": "",
+        **options,
+    }

@@ -1,0 +1,82 @@
+"""A scene as bytes for the player: a length, a JSON outline, and then the raw arrays."""
+
+import hashlib
+import json
+import re
+from dataclasses import is_dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nnlib.stage.scene import Caption, Frames, Scene
+
+_PLAYER = Path(__file__).parent / "player"
+_MODULES = (
+    "unpack",
+    "shapes",
+    "rasters",
+    "layers",
+    "view",
+    "pointer",
+    "playback",
+    "toolbar",
+    "stage",
+)
+_LARGEST = float(np.finfo(np.float32).max)
+
+
+def pack(scene: Scene, still: bool = False) -> bytes:
+    """With `still`, only the main picture's last frame, and no controls."""
+    if still:
+        act = scene.acts[0]
+        picture = replace(act.panels[0], axes=None)
+        act = replace(act, steps=act.steps[-1:], panels=[picture], caption=Caption([""]))
+        scene = replace(scene, acts=[act], legend=(), drawable=False)
+    body = bytearray()
+
+    def outline(value: Any) -> Any:
+        if isinstance(value, Frames):
+            kept = value.array[-1:] if still else value.array
+            return {**outline(kept), "frames": len(kept), "glide": value.glide}
+        if isinstance(value, np.ndarray):
+            small = value.dtype in (np.uint8, bool)
+            array = value if small else np.clip(value, -_LARGEST, _LARGEST).astype("<f4")
+            start = len(body)
+            body.extend(array.tobytes() + bytes(-array.nbytes % 4))
+            return {"start": start, "length": array.size, "bytes": small}
+        if is_dataclass(value):
+            parts = {name: outline(part) for name, part in vars(value).items()}
+            return {"kind": type(value).__name__, **parts}
+        if hasattr(value, "_asdict"):
+            return value._asdict()
+        if isinstance(value, list | tuple) and value and not isinstance(value[0], str):
+            return [outline(part) for part in value]
+        return value
+
+    timeline = np.unique(np.concatenate([act.steps for act in scene.acts]))
+    head = json.dumps({**outline(scene), "steps": outline(timeline), "still": still}).encode()
+    return _sized(head) + body
+
+
+def with_options(packed: bytes, **options: Any) -> bytes:
+    """Put one viewer's options before a packed scene, with an id that tells scenes apart."""
+    identity = hashlib.sha1(packed, usedforsecurity=False).hexdigest()
+    return _sized(json.dumps({"id": identity, **options}).encode()) + packed
+
+
+def _sized(text: bytes) -> bytes:
+    text += b" " * (-len(text) % 4)
+    return len(text).to_bytes(4, "little") + text
+
+
+@cache
+def player() -> dict[str, str]:
+    """The player's sources. A component is a single module, so its modules are joined."""
+    modules = "\n".join((_PLAYER / f"{name}.js").read_text("utf-8") for name in _MODULES)
+    return {
+        "js": re.sub(r"^import .*;$|^export (?!default)|^ +", "", modules, flags=re.MULTILINE),
+        "html": (_PLAYER / "stage.html").read_text("utf-8"),
+        "css": (_PLAYER / "stage.css").read_text("utf-8"),
+    }

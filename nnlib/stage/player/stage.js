@@ -1,0 +1,185 @@
+// The component: joins scene, view, clock and controls, and reports to Python.
+import { Playback, handleKey } from "./playback.js";
+import { Pointer } from "./pointer.js";
+import { fillLegend } from "./toolbar.js";
+import { formatNumber, readOptions, readScene, textOf } from "./unpack.js";
+import { View, actPosition } from "./view.js";
+
+const ROOM_FOR_PAGE = { normal: 270, large: 315 }; // px of the window that the canvas leaves free
+const STILL_HEIGHT = 210;
+const RESEND_FOR = 5000; // ms
+
+class Stage {
+  events = [];
+  detailed = false;
+
+  constructor(root) {
+    this.part = (name) => root.querySelector(`.${name}`);
+    this.element = this.part("stage");
+    this.view = new View(this.part("picture"));
+    this.playback = new Playback(() => this.show());
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    this.pointer = new Pointer(this, this.view.canvas, this.part("tip"), signal);
+
+    const actions = {
+      play: () => this.playback.toggle(),
+      back: () => this.playback.step(-1),
+      forward: () => this.playback.step(1),
+      undo: () => this.report({ name: "undo" }),
+      clear: () => this.report({ name: "clear" }),
+      details: () => {
+        this.part("details").ariaExpanded = this.detailed = !this.detailed;
+        this.refresh(true);
+      },
+      share: () => this.share(),
+    };
+    for (const [name, action] of Object.entries(actions)) this.part(name).onclick = action;
+    this.part("scrubber").oninput = ({ target }) => this.playback.seek(+target.value);
+    this.part("speed").onchange = ({ target }) => (this.playback.speed = +target.value);
+    // After a click the keys should drive playback, not repeat that click.
+    this.element.onclick = ({ target, detail }) =>
+      detail && target.closest("button, input")?.blur();
+    document.addEventListener(
+      "keydown",
+      (event) => this.scene.still || handleKey(event, this.playback, root.host),
+      { signal },
+    );
+    addEventListener("resize", () => this.refresh(), { signal });
+    this.watcher = new ResizeObserver(() => this.refresh());
+    this.watcher.observe(this.part("ruler"));
+    // A change of theme recolours the ruler, and the end of that transition is our only notice of it.
+    this.part("ruler").ontransitionend = () => this.refresh();
+    document.fonts.addEventListener("loadingdone", () => this.redraw(), { signal });
+  }
+
+  get position() {
+    return this.playback.position;
+  }
+
+  load(bytes, send) {
+    const options = readOptions(bytes);
+    const fresh = options.id !== this.options?.id;
+    if (fresh) this.begin(readScene(bytes), options);
+    else if (this.pointer.strokes.length) this.redraw();
+    Object.assign(this, { options, send });
+    this.pointer.forget();
+    this.element.classList.toggle("large", options.large);
+    this.part("share").hidden = !options.shares;
+    this.part("undo").disabled = !options.canUndo;
+    this.refresh(fresh);
+  }
+
+  /** A new scene opens on its end, or at a link's step. Playing, or drawing while paused, keeps the place. */
+  begin(scene, { at }) {
+    const { playback } = this;
+    const steps = scene.steps.numbers;
+    const midway = this.scene && playback.frame < playback.last;
+    const [playing, keep] = [
+      playback.playing,
+      midway && (playback.playing || this.pointer.strokes.length),
+    ];
+    const step = keep ? this.step : at < 0 ? Infinity : at;
+    this.scene = scene;
+    Object.assign(playback, { last: steps.length - 1, rate: scene.rate });
+    playback.position = playback.goal = steps.findLastIndex((each) => each <= step);
+    playback.playing = false;
+    if (playing && playback.goal < playback.last) playback.toggle();
+
+    this.element.classList.toggle("still", scene.still);
+    this.element.classList.toggle("drawable", scene.drawable);
+    this.view.canvas.ariaLabel = scene.description;
+    this.part("scrubber").max = playback.last;
+    fillLegend(this.part("legend"), scene, this.pointer);
+  }
+
+  /** Lay out and draw at once, so that a resized canvas is never seen blank. */
+  refresh(always = false) {
+    const { clientWidth: width } = this.element;
+    const {
+      color: ink,
+      backgroundColor: paper,
+      borderColor: border,
+      fontFamily: font,
+    } = getComputedStyle(this.part("ruler"));
+    const { large } = this.options;
+    const signature = [width, innerHeight, devicePixelRatio, ink, paper, large].join();
+    if (!width || (!always && signature === this.signature)) return;
+    this.signature = signature;
+    const tallest = Math.max(300, innerHeight - ROOM_FOR_PAGE[large ? "large" : "normal"]);
+    const theme = { ink, paper, border, font, size: large ? 16 : 12 };
+    this.view.arrange(
+      this.scene,
+      width,
+      this.scene.still ? STILL_HEIGHT : tallest,
+      theme,
+      this.detailed,
+    );
+    this.part("details").hidden = !this.view.foldsPanels;
+    this.show();
+    this.element.dataset.scene = this.options.id;
+  }
+
+  get step() {
+    return this.scene.steps.numbers[this.playback.frame];
+  }
+
+  redraw() {
+    this.playback.wake();
+  }
+
+  show() {
+    const { scene, playback, view } = this;
+    if (view.scene !== scene) return;
+    view.draw(playback.position, this.pointer.pointed);
+    this.pointer.drawStrokes(view);
+
+    const write = (name, text) =>
+      this.part(name).textContent !== text && (this.part(name).textContent = text);
+    const captions = scene.acts.map((act) => {
+      const frame = actPosition(scene, act, playback.frame);
+      const text = textOf(act.caption, act.caption.values ? 0 : frame, 1, frame);
+      return act.title ? `${act.title.split(":")[0]}: ${text.split("\n")[0]}` : text;
+    });
+    write("caption", captions.join("\n"));
+    write(
+      "step",
+      `Step ${formatNumber(this.step, 0)} of ${formatNumber(scene.steps.numbers.at(-1), 0)}`,
+    );
+    write("play", playback.playing ? "Pause" : "Play");
+    this.part("scrubber").value = playback.frame;
+    this.part("scrubber").ariaValueText = this.part("step").textContent;
+  }
+
+  share() {
+    this.playback.seek(this.playback.frame);
+    this.report({ name: "share", at: this.playback.frame < this.playback.last ? this.step : -1 });
+  }
+
+  /** A rerun can be cut short by the next, so recent events go again; Python skips those it has seen. */
+  report(event) {
+    const time = Math.max(Date.now(), (this.events.at(-1)?.time ?? 0) + 1);
+    this.events = [
+      ...this.events.filter((each) => each.time > time - RESEND_FOR),
+      { ...event, time },
+    ];
+    this.send("events", this.events);
+  }
+
+  close() {
+    this.listening.abort();
+    this.watcher.disconnect();
+    this.playback.stop();
+  }
+}
+
+// Streamlit calls this again whenever the data changes, and the cleanup only on unmount.
+export default function mount({ parentElement: root, data, setTriggerValue }) {
+  const element = root.querySelector(".stage");
+  element.player ??= new Stage(root);
+  element.player.load(data, setTriggerValue);
+  return () => {
+    element.player?.close();
+    element.player = null;
+  };
+}

@@ -1,0 +1,71 @@
+// Reads the bytes that packing.py writes.
+
+/** Numbers that are the same in every frame, or differ between frames. */
+export class Track {
+  constructor(numbers, frames = 1, glide = false) {
+    Object.assign(this, { numbers, frames, glide, width: numbers.length / frames });
+  }
+
+  /** The numbers at a position in frames. Between two, it blends them or gives the later one. */
+  at(position) {
+    const later = Math.min(Math.ceil(position), this.frames - 1);
+    const row = (frame) => this.numbers.subarray(frame * this.width, (frame + 1) * this.width);
+    if (!this.glide || later <= position) return row(later);
+    const [from, to, remaining] = [row(later - 1), row(later), later - position];
+    this.blend ??= new Float32Array(this.width);
+    for (let i = 0; i < this.width; i++) this.blend[i] = to[i] + (from[i] - to[i]) * remaining;
+    return this.blend;
+  }
+}
+
+/** A function from item number to amount, for a number or a track. */
+export function amounts(amount, position) {
+  if (!(amount instanceof Track)) return () => amount;
+  const row = amount.at(position);
+  return row.length === 1 ? () => row[0] : (item) => row[item];
+}
+
+function sizedText(bytes, start) {
+  const end = start + 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(start, true);
+  return [new TextDecoder().decode(bytes.subarray(start + 4, end)), end];
+}
+
+export function readOptions(bytes) {
+  return JSON.parse(sizedText(bytes, 0)[0]);
+}
+
+export function readScene(bytes) {
+  const [outline, end] = sizedText(bytes, sizedText(bytes, 0)[1]);
+  const { buffer } = new Uint8Array(bytes.subarray(end)); // a copy, aligned for floats
+  return JSON.parse(outline, (_, value) => {
+    if (value?.start === undefined) return value;
+    const Numbers = value.bytes ? Uint8Array : Float32Array;
+    return new Track(new Numbers(buffer, value.start, value.length), value.frames, value.glide);
+  });
+}
+
+const formats = {};
+
+export function formatNumber(value, style) {
+  if (!Number.isFinite(value)) return "–";
+  if (Math.abs(value) >= 1e9) return value.toExponential(1);
+  const digits = { minimumFractionDigits: +style, maximumFractionDigits: +style };
+  formats[style] ??= new Intl.NumberFormat("en", {
+    signDisplay: "negative",
+    ...(style === "g"
+      ? { maximumSignificantDigits: 4, maximumFractionDigits: 6, roundingPriority: "lessPrecision" }
+      : digits),
+  });
+  return formats[style].format(value);
+}
+
+/** An item's text, with its values filled in. A single text serves every item. */
+export function textOf({ texts, values, words }, item, items, position) {
+  const text = texts[Math.min(item, texts.length - 1)];
+  if (!values) return text;
+  const row = values.at(position);
+  let next = (item * row.length) / items;
+  return text.replace(/\{([\dgw])\}/g, (_, style) =>
+    style === "w" ? words[row[next++]] : formatNumber(row[next++], style),
+  );
+}

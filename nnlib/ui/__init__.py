@@ -1,0 +1,1 @@
+"""The Streamlit side: controls, caching, links and downloads, and each lesson's folds."""

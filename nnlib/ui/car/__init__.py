@@ -1,0 +1,1 @@
+"""The car page's state and folds."""

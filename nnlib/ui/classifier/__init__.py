@@ -1,0 +1,1 @@
+"""The classifier page's state and folds."""

@@ -1,0 +1,1 @@
+"""The forward page's state and folds."""

@@ -1,0 +1,135 @@
+"""Shares a small server between viewers: one cache, one computation for each request, fair turns.
+
+Work runs in the thread that asked for it. It starts in one of the quick lane's slots; if it runs
+long it moves to the slow lane, whose single slot goes round, so long work never takes every core.
+"""
+
+import pickle
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+from nnlib.progress import Progress
+
+Result = TypeVar("Result")
+
+CACHE_BYTES = 48 * 2**20
+QUICK_SLOTS, QUICK_SECONDS = 2, 0.3
+MOST_SLOW_JOBS = 12  # each holds its memory while it waits its turn
+_POLL_SECONDS = 0.1
+
+
+def size_of(value: Any) -> int:
+    """Roughly its bytes in memory. Arrays are counted without being copied."""
+    if isinstance(value, bytes):
+        return len(value) + 500
+    buffers: list[pickle.PickleBuffer] = []
+    outline = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+    return 2 * len(outline) + sum(memoryview(buffer).nbytes + 200 for buffer in buffers) + 2_000
+
+
+class _Lane:
+    """Slots, handed out first come, first served."""
+
+    def __init__(self, slots: int) -> None:
+        self._slots, self._lock = slots, threading.Lock()
+        self._queue: deque[threading.Event] = deque()
+
+    def __len__(self) -> int:
+        return len(self._queue)
+
+    def join(self) -> threading.Event:
+        """A ticket, which is set when its holder may work."""
+        ticket = threading.Event()
+        with self._lock:
+            self._queue.append(ticket)
+            if len(self._queue) <= self._slots:
+                ticket.set()
+        return ticket
+
+    def leave(self, ticket: threading.Event) -> None:
+        with self._lock:
+            self._queue.remove(ticket)
+            if len(self._queue) >= self._slots:
+                self._queue[self._slots - 1].set()
+
+
+@dataclass
+class _Job:
+    share_done: float = 0
+    ended: threading.Event = field(default_factory=threading.Event)
+    results: list = field(default_factory=list)  # empty if it failed or was stopped
+
+
+class Scheduler:
+    def __init__(self, cache_bytes: int = CACHE_BYTES) -> None:
+        self.cache: LRUCache = LRUCache(cache_bytes, getsizeof=lambda entry: entry[1])
+        self._lock = threading.Lock()
+        self._jobs: dict[Hashable, _Job] = {}
+        self._quick, self._slow = _Lane(QUICK_SLOTS), _Lane(1)
+
+    def compute(
+        self, key: Hashable, work: Callable[[Progress], Result], watch: Progress, slow: bool = False
+    ) -> Result:
+        """`work`'s result, cached under `key`. `watch` is called often, and raises to give up."""
+        while True:
+            with self._lock:
+                if key in self.cache:
+                    return self.cache[key][0]
+                ours = key not in self._jobs
+                job = self._jobs.setdefault(key, _Job())
+            if ours:
+                return self._run(key, job, work, watch, slow)
+            while not job.ended.wait(_POLL_SECONDS):
+                watch(job.share_done)
+            if job.results:  # otherwise its viewer moved on, and the work falls to us
+                return job.results[0]
+
+    def _run(
+        self,
+        key: Hashable,
+        job: _Job,
+        work: Callable[[Progress], Result],
+        watch: Progress,
+        slow: bool,
+    ) -> Result:
+        try:
+            with self._turns(job, watch, slow) as progress:
+                result = work(progress)
+            job.results.append(result)
+            if (size := size_of(result)) <= self.cache.maxsize:
+                with self._lock:
+                    self.cache[key] = result, size
+            return result
+        finally:
+            with self._lock:
+                del self._jobs[key]
+            job.ended.set()
+
+    @contextmanager
+    def _turns(self, job: _Job, watch: Progress, slow: bool) -> Iterator[Progress]:
+        lane, ticket, started = self._quick, self._quick.join(), time.thread_time()
+
+        def progress(share_done: float) -> None:
+            nonlocal lane, ticket
+            job.share_done = share_done
+            watch(share_done)
+            if slow or time.thread_time() - started > QUICK_SECONDS:
+                if lane is self._quick and len(self._slow) >= MOST_SLOW_JOBS:
+                    raise ValueError("The server is busy with long runs. Try fewer steps, or wait.")
+                lane.leave(ticket)
+                lane, ticket = self._slow, self._slow.join()
+            while not ticket.wait(_POLL_SECONDS):
+                watch(share_done)
+
+        try:
+            progress(0)
+            yield progress
+        finally:
+            lane.leave(ticket)

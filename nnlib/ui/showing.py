@@ -1,0 +1,45 @@
+"""The things that folds are made of: charts, source code and downloads."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from nnlib.charts.figures import Figure
+from nnlib.engine.scripts import source_of
+from nnlib.forward import Trace
+from nnlib.ui.text import escaped
+
+
+def chart(figure: Figure, key: str, **options: Any) -> Any:
+    config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+    return st.plotly_chart(figure, key=key, config=config, alt=figure.layout.meta, **options)
+
+
+def table(place: DeltaGenerator, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Of our own text and numbers. Markdown is quicker to send and to draw than a data grid."""
+    lines = ["|".join(["", *map(str, row), ""]) for row in (header, ["-"] * len(header), *rows)]
+    place.container(height=340 if len(rows) > 9 else "content", border=False).markdown(
+        "\n".join(lines)
+    )
+
+
+def formulas(trace: Trace) -> None:
+    """Every node's arithmetic."""
+    lines = [layer.formula(node) for layer in trace.layers for node in range(len(layer.names))]
+    st.code("\n".join(lines), language=None, height=300 if len(lines) > 14 else "content")
+
+
+def source(*definitions: Any, before: str = "") -> None:
+    """Read from the files, so that it cannot drift from what runs."""
+    st.code(before + source_of(*definitions), language="python")
+
+
+def downloads(files: Mapping[str, Callable[[], bytes | str]]) -> None:
+    """A button for each file name. A file is built only when its button is clicked."""
+    with st.container(horizontal=True):
+        for name, build in files.items():
+            st.download_button(
+                escaped(name), build, name, on_click="ignore", icon=":material/download:"
+            )

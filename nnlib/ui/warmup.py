@@ -1,0 +1,26 @@
+"""Compile the kernels and load PyTorch in the background, so that only a first viewer waits."""
+
+import threading
+from collections.abc import Sequence
+from importlib import import_module
+
+finished = threading.Event()
+_started = threading.Lock()
+
+
+def start(lessons: Sequence[str]) -> None:
+    if _started.acquire(blocking=False):
+        threading.Thread(target=_warm, args=[lessons], name="warm-up", daemon=True).start()
+
+
+def preview(lesson: str) -> bytes:
+    """A lesson's opening picture. Making it runs everything that the lesson needs."""
+    return import_module(f"nnlib.ui.{lesson}.screen").preview()
+
+
+def _warm(lessons: Sequence[str]) -> None:
+    try:
+        for lesson in lessons:
+            preview(lesson)
+    finally:
+        finished.set()

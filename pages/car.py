@@ -1,0 +1,65 @@
+"""Lesson 4: the DQN car."""
+
+from functools import partial
+
+from nnlib.car.experiments import EXPERIMENTS
+from nnlib.charts import car as charts
+from nnlib.ui import controls, showing, uploads
+from nnlib.ui.car import folds
+from nnlib.ui.car.screen import (
+    Screen,
+    brain_controls,
+    learning_controls,
+    scene,
+    shown_by,
+    stage_slider,
+    world_controls,
+)
+from nnlib.ui.page import Page
+from nnlib.wording import percent
+
+page = Page("car", Screen, EXPERIMENTS)
+state, loaded = page.state, uploads.current(page.state, "brain") is not None
+page.buttons()
+with page.sliders:
+    uploads.switch(state, "brain", "Use your loaded brain")
+    if not loaded or page.screen.new_sand == "learn":
+        controls.setting(state, "learning_rate")
+        if not loaded:
+            controls.hidden_size(state)
+        controls.setting(state, "steps")
+page.groups(World=world_controls, Learning=learning_controls, Brain=brain_controls)
+
+
+def scene_arguments(screen: Screen) -> tuple:
+    _, drive, ground = shown_by(page, screen)
+    return drive, ground, screen.discount
+
+
+shown = shown_by(page, page.screen)
+drive, run = shown.drive.value, shown.run.value if shown.run else None
+page.stage(
+    scene,
+    scene_arguments,
+    draws_on="test_drawing" if page.screen.paints_test_map else "drawing",
+    left_behind=["Your loaded brain"] * loaded,
+)
+page.headline({"Trips": str(drive.trips), "On sand": percent(drive.sand_share, 1)})
+page.say(
+    "The car taught itself to shuttle between two goals and keep off the sand. "
+    "Press Play, or paint more sand.",
+    trouble=page.compute(folds.trouble, shown.drive, shown.ground).value,
+)
+if run:
+    with page.sliders:
+        stage_slider(state, run)
+    page.beside(partial(showing.chart, charts.score(run), "score"))
+page.folds(
+    {
+        "Results": lambda: folds.results(shown),
+        "Training": lambda: folds.training(shown),
+        "Policy": lambda: folds.policy(drive),
+        "Take home": lambda: folds.take_home(state, shown),
+        "Code": folds.code,
+    }
+)

@@ -1,0 +1,52 @@
+"""Lesson 2: forward propagation."""
+
+import streamlit as st
+
+from nnlib import forward
+from nnlib.charts import forward as charts
+from nnlib.forward.experiments import EXPERIMENTS
+from nnlib.stage.forward import scene
+from nnlib.ui import controls, showing
+from nnlib.ui.forward import backward, folds, practice
+from nnlib.ui.forward.screen import Screen, item_widgets, network_controls, traced
+from nnlib.ui.page import Page
+from nnlib.wording import number
+
+page = Page("forward", Screen, EXPERIMENTS, can_pin=False)
+state, screen, settings = page.state, page.screen, page.screen.part(forward.Settings)
+page.buttons(random=screen.is_random, toggles=["practice"])
+if not screen.practice:
+    with page.sliders:
+        item_widgets(state, "inputs", "Input")
+        controls.setting(state, "width", "depth")
+page.groups(Network=network_controls)
+
+done = page.compute(traced, settings)
+trace = done.value
+page.stage(scene, lambda _: (done, screen.practice), draws_on="")
+
+if screen.practice:
+    with page.sliders:
+        right = practice.exercise(state, trace, repr(done.key))
+    page.headline({"Right so far": f"{right} of {sum(len(layer.names) for layer in trace.layers)}"})
+    page.say("Work out each node: multiply, add the bias, and apply the activation.")
+    st.stop()
+
+outputs = zip(trace.layers[-1].names, trace.output, strict=True)
+page.headline({name.capitalize(): number(value, 6) for name, value in outputs})
+page.say(
+    "Each node multiplies its inputs by its weights, adds its bias and applies the activation. "
+    "Press Play."
+)
+page.beside(lambda: showing.chart(page.compute(charts.surface, settings).value, "surface"))
+page.folds(
+    {
+        "Formulas": lambda: showing.formulas(trace),
+        "Edit": lambda: folds.edit(state, trace),
+        "Matrices": lambda: folds.matrices(trace),
+        "Many rows": lambda: folds.many_rows(state),
+        "Backward": lambda: backward.fold(state, trace),
+        "Take home": lambda: folds.take_home(state),
+        "Code": folds.code,
+    }
+)

@@ -1,0 +1,36 @@
+"""What Neural Lab is, and the four lessons as one path."""
+
+import streamlit as st
+
+from nnlib.ui import navigation, player, warmup, work
+from nnlib.ui.page import frame
+
+navigation.ensure_routed()
+with frame():
+    st.title("Neural Lab", anchor=False)
+    st.markdown(
+        "Four lessons, from one neuron to a car that teaches itself to drive.  \n"
+        "Move a slider and the trained result is already there. "
+        "Rewind to any step, and see the arithmetic behind any number."
+    )
+    columns, status = st.columns(len(navigation.LESSONS)), st.empty()
+    st.caption(
+        "The lessons open on a Danish classroom exercise, DataCamp's *Introduction to Deep "
+        "Learning in Python*, a Chinese-language TensorFlow 1 tutorial and Udemy's *Artificial "
+        "Intelligence A-Z*."
+    )
+
+pictures = []
+for number, (lesson, column) in enumerate(zip(navigation.LESSONS, columns, strict=True), 1):
+    with column.container(border=True, height="stretch"):
+        label = f"**{number}\\. {lesson.title}**"
+        st.page_link(
+            lesson.file, label=label, icon=":material/arrow_forward:", icon_position="right"
+        )
+        pictures.append(st.container(height=220, border=False))
+        st.markdown(lesson.summary)
+
+for lesson, picture in zip(navigation.LESSONS, pictures, strict=True):
+    packed = work.compute(warmup.preview, lesson.path, status=status).value
+    with picture:
+        player.show(f"preview_{lesson.path}", packed)

@@ -1,0 +1,48 @@
+"""Lesson 1: the perceptron."""
+
+from nnlib import perceptron
+from nnlib.charts import perceptron as charts
+from nnlib.perceptron.experiments import EXPERIMENTS
+from nnlib.stage.perceptron import scene
+from nnlib.ui import controls, own_data, showing
+from nnlib.ui.page import Page
+from nnlib.ui.perceptron import folds
+from nnlib.ui.perceptron.screen import Screen, data_controls, positive_class, request
+from nnlib.wording import percent, vector
+
+page = Page("perceptron", Screen, EXPERIMENTS)
+state, table = page.state, own_data.dataset(page.state)
+page.buttons(random=page.screen.is_random or table is not None)
+with page.sliders:
+    controls.setting(state, "learning_rate", "steps")
+    positive_class(state)
+page.groups(Data=data_controls)
+
+trained = page.compute(perceptron.train, *request(state, page.screen))
+run = trained.value
+page.stage(
+    scene,
+    lambda screen: (page.compute(perceptron.train, *request(state, screen)),),
+    left_behind=own_data.left_behind(state),
+)
+figures = {"Best weights, bias first": vector(run.weights, 3), "Updates": f"{run.updates:,}"}
+page.headline(
+    figures
+    if table is None
+    else {"Test accuracy": percent(run.test_accuracy, 1), "Updates": figures["Updates"]}
+)
+outcome = page.compute(perceptron.outcome, trained).value
+page.say(
+    f"Press Play: the line swings at each mistake. {outcome.sentence}",
+    trouble=outcome.sentence * (outcome.kind != "solved"),
+)
+page.beside(lambda: showing.chart(charts.mistakes(run), "mistakes"))
+page.folds(
+    {
+        "Results": lambda: folds.results(run, outcome.sentence),
+        "Edit": lambda: folds.edit(state, run),
+        "Your data": lambda: own_data.fold(state, folds.check_table),
+        "Take home": lambda: folds.take_home(state, run),
+        "Code": folds.code,
+    }
+)
