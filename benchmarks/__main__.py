@@ -1,0 +1,11 @@
+"""`python -m benchmarks [engine] [scaling] [pages] [room]`: all of them if none is named."""
+
+import subprocess
+import sys
+
+# Each in a process of its own, since the engine's benchmark confines itself to one core.
+for name in sys.argv[1:] or ["engine", "scaling", "pages", "room"]:
+    print(name, flush=True)
+    subprocess.run(
+        [sys.executable, "-c", f"from benchmarks.{name} import main; main()"], check=True
+    )

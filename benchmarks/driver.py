@@ -1,0 +1,88 @@
+"""Start the app on loopback and drive it in Chromium. The browser tests use this too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+LESSONS = "perceptron", "forward", "classifier", "car"
+PATIENCE = 180  # seconds
+IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
+_QUIET = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+)
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+def chromium_path() -> str | None:
+    return next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+
+
+@contextmanager
+def serve(
+    script: str | Path = ROOT / "app.py",
+    environment: Mapping[str, str] | None = None,
+    options: Sequence[str] = (),
+    port: int = 0,
+) -> Iterator[Server]:
+    if not port:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "streamlit", "run", str(script), "--server.headless=true"]
+    command += ["--server.address=127.0.0.1", f"--server.port={port}", *options]
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(
+            command, cwd=ROOT, env={**os.environ, **(environment or {})}, stdout=log, stderr=log
+        )
+        try:
+            _wait_for(port, process)
+            yield Server(f"http://127.0.0.1:{port}", process.pid)
+        finally:
+            process.kill()
+            process.wait()
+            log.seek(0)
+            if "Traceback" in (output := log.read()):
+                raise RuntimeError(f"The server logged an error:\n{output}")
+
+
+def _wait_for(port: int, process: subprocess.Popen) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.02)
+    raise RuntimeError("The server did not start.")
+
+
+def open_page(browser: Browser, url: str, ready: str = ".stage[data-scene]") -> Page:
+    page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+    page.set_default_timeout(1000 * PATIENCE)
+    page.goto(url)
+    page.wait_for_selector(ready)
+    return page

@@ -1,0 +1,189 @@
+"""A lecture hall on loopback: real websocket sessions, bounded in number and in time."""
+
+import asyncio
+import itertools
+import random
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable
+
+import numpy as np
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+from benchmarks import driver
+from benchmarks.report import figure
+
+VIEWERS, ARRIVING_SECONDS = 200, 10
+ACTIVE, ACTIVE_SECONDS, PAUSE = 50, 120, 5
+DISTINCT_RUNS = 2_000
+_HEAVIEST = "hidden=64,64,64,64,64,64&steps=200000&activation=tanh"
+_seeds = itertools.count(1)
+_dice = random.Random(0)
+
+Waits = dict[str, list[float]]
+
+
+class Viewer:
+    """Speaks Streamlit's protocol as a browser does, and draws nothing."""
+
+    def __init__(self, url: str, lesson: str) -> None:
+        self.url, self.lesson, self.query = url.replace("http", "ws", 1), lesson, ""
+        self.slider_id, self.stops, self.stop = "", [""], ""
+
+    async def arrive(self, query: str = "") -> float:
+        start = time.perf_counter()
+        self.socket = await connect(
+            f"{self.url}/_stcore/stream",
+            max_size=None,
+            ping_interval=None,
+            open_timeout=driver.PATIENCE,
+            proxy=None,
+        )
+        await self.rerun(query)
+        return time.perf_counter() - start
+
+    async def slide(self) -> float:
+        self.stop = _dice.choice([stop for stop in self.stops if stop != self.stop])
+        return await self.rerun(self.query, self.stop)
+
+    async def new_run(self) -> float:
+        return await self.rerun(f"seed={next(_seeds)}")
+
+    async def rerun(self, query: str, stop: str = "") -> float:
+        """Seconds until the whole page has arrived."""
+        request, start = BackMsg(), time.perf_counter()
+        request.rerun_script.page_name, request.rerun_script.query_string = self.lesson, query
+        if stop:
+            request.rerun_script.widget_states.widgets.add(
+                id=self.slider_id
+            ).string_array_value.data.append(stop)
+        self.query = query
+        await self.socket.send(request.SerializeToString())
+        async with asyncio.timeout(driver.PATIENCE):
+            while not self._is_last(ForwardMsg.FromString(await self.socket.recv(decode=False))):
+                pass
+        return time.perf_counter() - start
+
+    def _is_last(self, message: ForwardMsg) -> bool:
+        element = message.delta.new_element
+        if element.WhichOneof("type") in ("exception", "alert"):
+            raise RuntimeError(f"{self.lesson}?{self.query}: {element}")
+        if element.slider.label in ("Learning rate", "Input 0"):
+            self.slider_id, self.stops = element.slider.id, list(element.slider.options)
+        if message.HasField("page_info_changed"):
+            self.query = message.page_info_changed.query_string
+        return (
+            message.HasField("script_finished")
+            and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+        )
+
+
+def main() -> None:
+    with driver.serve() as server:
+        asyncio.run(_measure(server))
+
+
+async def _measure(server: driver.Server) -> None:
+    process, memory = psutil.Process(server.pid), []
+
+    async def watch_memory() -> None:
+        while True:
+            memory.append(process.memory_info().rss / 1e6)
+            await asyncio.sleep(0.2)
+
+    watcher = asyncio.create_task(watch_memory())
+    await Viewer(server.url, "").arrive()
+    alone = [Viewer(server.url, lesson) for lesson in driver.LESSONS]
+    for viewer in alone:
+        await viewer.arrive()
+    await asyncio.sleep(3)
+
+    lone_arrivals, lone_slides = defaultdict(list), defaultdict(list)
+    for viewer in alone * 15:
+        newcomer = Viewer(server.url, viewer.lesson)
+        lone_arrivals[viewer.lesson].append(await newcomer.arrive())
+        await newcomer.socket.close()
+        await viewer.new_run()
+        lone_slides[viewer.lesson].append(await viewer.slide())
+
+    room = [Viewer(server.url, driver.LESSONS[seat % 4]) for seat in range(VIEWERS)]
+    _compare("arriving", await _each(room, Viewer.arrive, ARRIVING_SECONDS), lone_arrivals)
+    await _each(room[:ACTIVE], Viewer.new_run, PAUSE)  # their own seeds, so they share no runs
+    slides = await _each(room[:ACTIVE], Viewer.slide, PAUSE, ACTIVE_SECONDS // PAUSE)
+    _compare("sliding", slides, lone_slides)
+    await _each(
+        room, lambda viewer: viewer.rerun(viewer.query), ARRIVING_SECONDS
+    )  # nobody was dropped
+    figure("Peak memory with the room", max(memory), most=690, unit="MB")
+
+    await _beside_heavy_viewers(server, alone[2])
+    levels = []
+    for _ in range(4):
+        await _each(alone, Viewer.new_run, 0, DISTINCT_RUNS // 16)
+        levels.append(memory[-1])
+    detail = ", ".join(f"{level:.0f}" for level in levels) + " MB"
+    figure(
+        f"Memory after {DISTINCT_RUNS:,} distinct runs, over after 500",
+        levels[-1] / levels[0],
+        most=1.03,
+        detail=detail,
+    )
+    figure("Peak memory throughout", max(memory), most=690, unit="MB")
+    watcher.cancel()
+
+
+async def _each(
+    viewers: Iterable[Viewer],
+    act: Callable[[Viewer], Awaitable[float]],
+    period: float,
+    times: int = 1,
+) -> Waits:
+    """Each viewer acts once in each period, from a random moment in the first."""
+    waits: Waits = defaultdict(list)
+
+    async def run(viewer: Viewer) -> None:
+        first = time.monotonic() + _dice.uniform(0, period)
+        for turn in range(times):
+            await asyncio.sleep(first + turn * period - time.monotonic())
+            waits[viewer.lesson].append(await act(viewer))
+
+    await asyncio.gather(*map(run, viewers))
+    return waits
+
+
+def _compare(name: str, crowded: Waits, alone: Waits) -> None:
+    for lesson in driver.LESSONS:
+        worst, usual = float(np.percentile(crowded[lesson], 95)), float(np.median(alone[lesson]))
+        figure(
+            f"{lesson}: 95th percentile wait, {name}",
+            worst / usual,
+            most=5,
+            detail=f"{worst * 1000:.0f} against {usual * 1000:.0f} ms",
+        )
+
+
+async def _beside_heavy_viewers(server: driver.Server, viewer: Viewer) -> None:
+    usual = np.median([await viewer.new_run() for _ in range(20)])
+    heavy = [Viewer(server.url, "classifier") for _ in range(3)]
+    working = [
+        asyncio.create_task(each.arrive(f"{_HEAVIEST}&seed={next(_seeds)}")) for each in heavy
+    ]
+    await asyncio.sleep(2)
+    slowed = np.median([await viewer.new_run() for _ in range(20)])
+    if any(task.done() for task in working):
+        raise RuntimeError("A heavy run ended early, so this measured nothing.")
+    figure("A default run beside three of the heaviest", float(slowed / usual), most=3)
+
+    for task, each in zip(working, heavy, strict=True):
+        task.cancel()
+        await each.socket.close()
+    await asyncio.sleep(1)
+    figure(
+        "Processor use a second after they leave",
+        psutil.Process(server.pid).cpu_percent(1),
+        most=10,
+        unit="%",
+    )

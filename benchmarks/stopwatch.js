@@ -1,0 +1,43 @@
+// Times the page from a slider's release to the frames that show the new stage and charts.
+window.startStopwatch = () => {
+  const findStage = () =>
+    [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
+      .map((host) => host.shadowRoot?.querySelector(".stage"))
+      .find(Boolean);
+  const drawn = () =>
+    [...document.querySelectorAll(".js-plotly-plot")]
+      .filter((chart) => chart.getBoundingClientRect().top < innerHeight - 60)
+      .map((chart) => chart.querySelector(".scatterlayer path, .heatmaplayer image") && chart._fullData);
+  const [stage, charts] = [findStage(), drawn()];
+  const scene = stage?.dataset.scene;
+
+  window.stopwatch = new Promise((resolve) => {
+    const times = {};
+    const watch = (start) => {
+      const now = drawn();
+      const ready = {
+        stage: stage?.dataset.scene !== scene || !stage,
+        charts: now.length === charts.length && now.every((data) => data && !charts.includes(data)),
+      };
+      // A message posted during a frame is handled just after that frame is painted.
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => {
+        for (const name in ready) if (ready[name]) times[name] ??= performance.now() - start;
+        if (times.stage && times.charts) resolve(times);
+        else requestAnimationFrame(() => watch(start));
+      };
+      port2.postMessage(null);
+    };
+    const begin = ({ timeStamp }) => requestAnimationFrame(() => watch(timeStamp));
+    addEventListener("pointerup", begin, { once: true, capture: true });
+  });
+};
+
+window.framesPerSecond = (stage, seconds) =>
+  new Promise((resolve) => {
+    const { view } = stage.player;
+    const draw = view.draw.bind(view);
+    let frames = 0;
+    view.draw = (...moment) => (frames++, draw(...moment));
+    setTimeout(() => resolve(frames / seconds), 1000 * seconds);
+  });

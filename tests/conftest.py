@@ -1,0 +1,25 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def run_script(tmp_path):
+    """Runs an exported script away from the project, and returns what it printed by name."""
+
+    def run(source):
+        assert "nnlib" not in source
+        (tmp_path / "script.py").write_text(source, "utf-8")
+        command = [sys.executable, "-I", "script.py"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        lines = (line.split(": ", 1) for line in done.stdout.splitlines())
+        return {name: ast.literal_eval(value) for name, value in lines}
+
+    return run

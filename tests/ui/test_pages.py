@@ -1,0 +1,106 @@
+"""Every page and fold, run without a browser under extreme, random and broken links."""
+
+import random
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from nnlib.data.drawing import CLEARED
+from nnlib.ui import links
+from nnlib.ui.navigation import LESSONS
+
+APP = Path(__file__).parents[2] / "app.py"
+PAGES = [lesson.path for lesson in LESSONS]
+JUNK = [
+    "",
+    "nan",
+    "1e999",
+    "-1",
+    "0",
+    "((",
+    "(1,2),(3)",
+    "9" * 5_000,
+    "💥",
+    "1.AAAA",
+    "?steps=x",
+    "<b>",
+    "1,2,3",
+    "(1,1)",
+]
+NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+
+
+def screen_of(page):
+    return import_module(f"nnlib.ui.{page}.screen").Screen
+
+
+def opened(page, query, fold=None):
+    app = AppTest.from_file(APP, default_timeout=300).switch_page(f"pages/{page}.py")
+    app.query_params.update(query)
+    if fold:
+        app.session_state[f"{page}_fold"] = fold
+    app.run()
+    assert not app.exception, (query, fold, app.exception)
+    shown = " ".join(each.value for each in [*app.metric, *app.markdown, *app.caption])
+    assert not NOT_A_NUMBER.search(shown), (query, fold, shown)
+    assert all("budget" in each.value or "default" in each.value for each in app.error), (
+        query,
+        fold,
+        app.error,
+    )
+    return app
+
+
+def values_of(screen, name):
+    control, default = screen.control(name), screen.model_fields[name].default
+    if isinstance(default, bool):
+        return ["0", "1"]
+    if "drawing" in name:
+        return [CLEARED, "1.CwAAAXh4", "1.AQIA8Hg8"]
+    return [str(value) for value in control.choices or control.stops or control.limits or ()]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_control_at_both_ends(page):
+    screen = screen_of(page)
+    for name in screen.model_fields:
+        values = values_of(screen, name)
+        for value in values[:1] + values[-1:]:
+            assert opened(page, {name: value}).metric, (name, value)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_random_settings_in_every_fold(page):
+    screen, dice = screen_of(page), random.Random(page)
+    for fold in [tab.label for tab in opened(page, {}).tabs] * 4:
+        names = [
+            name for name in screen.model_fields if values_of(screen, name) and dice.random() < 0.5
+        ]
+        query = {name: dice.choice(values_of(screen, name)) for name in names}
+        query["steps"] = dice.choice(values_of(screen, "steps")[:12])
+        assert opened(page, query | {"present": "0", "practice": "0"}, fold).tabs
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_any_value_in_a_link_gives_a_working_page(page):
+    screen, dice = screen_of(page), random.Random(page)
+    for _ in range(12):
+        assert opened(page, {name: dice.choice(JUNK) for name in screen.model_fields}).metric
+
+
+def test_a_bad_value_is_named_and_the_good_ones_stay():
+    app = opened("perceptron", {"steps": "2", "learning_rate": "1e999"})
+    assert "Learning rate" in app.error[0].value and app.metric[1].value == "1"
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_experiment_survives_its_link(page):
+    screen = screen_of(page)
+    for experiment in import_module(f"nnlib.{page}.experiments").EXPERIMENTS:
+        for changes in experiment.runs:
+            link = links.to_text(links.to_query(screen(**changes)))
+            again, problems = links.from_text(screen, link)
+            assert (dict(again), problems) == (dict(screen(**changes)), [])
