@@ -1,4 +1,4 @@
-"""The yardstick: a page that trains nothing, and redraws one heat map with 600 points and a curve."""
+"""The yardstick: it trains nothing, and redraws one heat map with 600 points and a curve."""
 
 import numpy as np
 import streamlit as st

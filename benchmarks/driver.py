@@ -15,6 +15,8 @@ from typing import NamedTuple
 from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
+STREAMLIT = sys.executable, "-m", "streamlit", "run"
+APP = *STREAMLIT, "app.py"
 LESSONS = "perceptron", "forward", "classifier", "car"
 PATIENCE = 180  # seconds
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
@@ -45,19 +47,22 @@ def chromium() -> Iterator[Browser]:
 
 @contextmanager
 def serve(
-    script: str | Path = ROOT / "app.py",
+    command: Sequence[str | Path] = APP,
     environment: Mapping[str, str] | None = None,
-    options: Sequence[str] = (),
+    folder: Path = ROOT,
     port: int = 0,
 ) -> Iterator[Server]:
     if not port:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", str(script), "--server.headless=true"]
-    command += ["--server.address=127.0.0.1", f"--server.port={port}", *options]
+    options = "--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
-            command, cwd=ROOT, env={**os.environ, **(environment or {})}, stdout=log, stderr=log
+            [*command, *options],
+            cwd=folder,
+            env={**os.environ, **(environment or {})},
+            stdout=log,
+            stderr=log,
         )
         try:
             _wait_for(port, process)

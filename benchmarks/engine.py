@@ -65,6 +65,7 @@ def _beside_jax(name: str, settings: classifier.Settings, target: float) -> None
     if abs(rivals[1]() / classifier.train(settings).loss - 1) > 0.1:
         raise RuntimeError(f"{name}: JAX reached another loss, so this is not the same work.")
     ours, *theirs = race(partial(classifier.train, settings), *rivals, rounds=5)
-    steps = f"{ours / settings.steps * 1e6:.2f} against {min(theirs) / settings.steps * 1e6:.1f} us a step"
+    to_us = 1e6 / settings.steps
+    steps = f"{ours * to_us:.2f} against {min(theirs) * to_us:.1f} us a step"
     detail = f"{steps}; JAX compiled in {first_call - theirs[0]:.1f} s"
     figure(f"{name}, beside JAX", min(theirs) / ours, least=target, detail=detail)

@@ -21,8 +21,11 @@ _ROUNDS = 11
 
 def main() -> None:
     with driver.chromium() as browser:
-        with driver.serve() as app, driver.serve(_HERE / "bare_page.py") as bare:
-            driver.open_page(browser, app.url, "div:nth-child(4) .stage[data-scene]").close()
+        with (
+            driver.serve() as app,
+            driver.serve([*driver.STREAMLIT, _HERE / "bare_page.py"]) as bare,
+        ):
+            driver.open_page(browser, app.url, ".stage[data-scene] >> nth=3").close()
             for lesson in driver.LESSONS:
                 _slider(browser, f"{app.url}/{lesson}", bare.url, lesson)
             for lesson in "classifier", "car":
@@ -37,14 +40,13 @@ def _settle(page: Page) -> None:
 
 
 def _move(page: Page, label: str, place: float) -> dict[str, float]:
-    """Drag a slider to a place from 0 to 1, and time what follows the release."""
-    slider = page.get_by_role("group", name=label, exact=True)
-    track, thumb = slider.bounding_box(), slider.get_by_role("slider").bounding_box()
-    assert track and thumb
-    middle = thumb["y"] + 5
-    page.mouse.move(thumb["x"] + 3, middle)
+    """Move a slider to a place from 0 to 1, and time what follows the release."""
+    track = page.get_by_role("group", name=label, exact=True).bounding_box()
+    assert track
+    page.mouse.move(
+        track["x"] + 7 + place * (track["width"] - 14), track["y"] + track["height"] / 2
+    )
     page.mouse.down()
-    page.mouse.move(track["x"] + place * track["width"], middle)
     page.wait_for_timeout(100)
     page.evaluate("startStopwatch()")
     page.mouse.up()
@@ -83,7 +85,7 @@ def _slider(browser: Browser, url: str, bare_url: str, lesson: str) -> None:
         sizes.append(sum(received))
         theirs.append(_move(bare, "Learning rate", (number + 1) / 30)["charts"])
     stage, charts = (
-        float(np.median([times[part] for times in ours])) for part in ("stage", "charts")
+        float(np.nanmedian([times[part] for times in ours])) for part in ("stage", "charts")
     )
     yardstick = float(np.median(theirs))
     figure(

@@ -1,4 +1,4 @@
-"""The same training in other libraries. Each function does its set-up and returns the work to time."""
+"""The same training in other libraries. Each function returns the work to time."""
 
 import warnings
 from collections.abc import Callable

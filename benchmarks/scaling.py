@@ -1,4 +1,4 @@
-"""Ten times the steps or rows may cost about ten times the time, and steps may not grow the payload."""
+"""Ten times the steps or rows may cost about ten times the time, and no more payload."""
 
 import io
 from collections.abc import Callable

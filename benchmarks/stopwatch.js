@@ -7,11 +7,15 @@ window.startStopwatch = () => {
   const drawn = () =>
     [...document.querySelectorAll(".js-plotly-plot")]
       .filter((chart) => chart.getBoundingClientRect().top < innerHeight - 60)
-      .map((chart) => chart.querySelector(".scatterlayer path, .heatmaplayer image") && chart._fullData);
+      .map(
+        (chart) =>
+          chart.querySelector(".scatterlayer path, .heatmaplayer image") && chart._fullData,
+      );
   const [stage, charts] = [findStage(), drawn()];
   const scene = stage?.dataset.scene;
 
-  window.stopwatch = new Promise((resolve) => {
+  window.stopwatch = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("Nothing was redrawn")), 15000);
     const times = {};
     const watch = (start) => {
       const now = drawn();
@@ -23,7 +27,9 @@ window.startStopwatch = () => {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => {
         for (const name in ready) if (ready[name]) times[name] ??= performance.now() - start;
-        if (times.stage && times.charts) resolve(times);
+        // Two settings can give the very same chart, which is then not redrawn.
+        if (times.stage && performance.now() - start > 2500) times.charts ??= NaN;
+        if (times.stage && "charts" in times) resolve(times);
         else requestAnimationFrame(() => watch(start));
       };
       port2.postMessage(null);

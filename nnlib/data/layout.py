@@ -38,7 +38,7 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
     numbers, words = number[:, numeric].sum(axis=1), word[:, numeric].sum(axis=1)
     width = int(np.flatnonzero(usual)[-1]) + 1
     alone = filled[: len(top)].sum(axis=1) == 1
-    first = int(np.argmax((numbers > 0) & (words == 0) & ~alone))  # surely data, or 0 if none is
+    first = int(np.argmax((numbers > words) & ~alone))  # surely data, or 0 if none is
     # The names are in the fullest line above it; in spaced text a title can be fuller still.
     fullness = (
         np.minimum(filled[:first].sum(axis=1), width) - (spaced & (lengths[:first] > width)) * width

@@ -5,6 +5,7 @@ itself. LLVM maps each operation to whatever the processor has (AVX-512, AVX2, N
 order everywhere. This file is only the plumbing: the arithmetic of learning is in its neighbours.
 """
 
+import math
 import operator
 import platform
 from collections.abc import Callable
@@ -47,7 +48,7 @@ def padded(size: int, multiple: int) -> int:
 
 def aligned_zeros(*shape: int) -> np.ndarray:
     """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     memory = np.zeros(size + LANES, np.float32)
     start = -memory.ctypes.data % (4 * LANES) // 4
     return memory[start : start + size].reshape(shape)

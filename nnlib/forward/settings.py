@@ -1,5 +1,6 @@
 """A small network, written out in full. The defaults are the two-hidden-layer exercise."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated
 
@@ -54,10 +55,7 @@ class Settings(BaseSettings):
         sizes = [len(self.inputs), *[self.width] * self.depth, len(self.targets)]
         layers = []
         for index, (inputs, nodes) in enumerate(pairwise(sizes)):
-            # Always drawn at full size, so that a new weight keeps its value as the network grows.
-            random = np.random.RandomState([self.seed, index if index < self.depth else MAX_DEPTH])
-            table = random.choice([-2.0, -1, 1, 1, 2], (MAX_WIDTH, MAX_WIDTH + 1))
-            table[:, 0] = 0
+            table = _filler(self.seed, index if index < self.depth else MAX_DEPTH).copy()
             kept = self.weights[:-1][index : index + 1] if index < self.depth else self.weights[-1:]
             for row, node in zip(table, kept[0] if kept else (), strict=False):
                 row[: len(node)] = node
@@ -73,6 +71,16 @@ class Settings(BaseSettings):
         """`inputs` and then `rows`, each cut or padded with zeros to fit."""
         size = len(self.inputs)
         return np.array([(*row, *[0] * size)[:size] for row in (self.inputs, *self.rows)], float)
+
+
+@lru_cache(256)
+def _filler(seed: int, layer: int) -> np.ndarray:
+    """Always drawn at full size, so that a new weight keeps its value as the network grows."""
+    table = np.random.RandomState([seed, layer]).choice(
+        [-2.0, -1, 1, 1, 2], (MAX_WIDTH, MAX_WIDTH + 1)
+    )
+    table[:, 0] = 0
+    return table
 
 
 def written_out(layers: list[Layer]) -> tuple:

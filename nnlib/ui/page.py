@@ -1,5 +1,6 @@
 """The frame that every lesson shares: heading, sentence, controls beside the stage, folds below."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Generic, NoReturn, TypeVar
@@ -16,6 +17,7 @@ from nnlib.ui.text import escaped
 from nnlib.ui.work import Done
 
 Result = TypeVar("Result")
+_PAINT_SECONDS = 0.05
 
 # Only our own keyed containers are styled, through the classes that Streamlit documents for them.
 _STYLE = """<style>
@@ -49,7 +51,7 @@ class Page(Generic[Screen]):
         self._frame = frame(self.screen.present)
         row = self._frame.container(horizontal=True, vertical_alignment="center", gap="xsmall")
         row.title(title, anchor=False)
-        self._can_pin = can_pin
+        self._can_pin, self._new_scene = can_pin, False
         self._buttons = row.container(
             horizontal=True, width="content", gap="xsmall", vertical_alignment="center"
         )
@@ -121,6 +123,8 @@ class Page(Generic[Screen]):
             packed = self.compute(_packed_pair, scene, *compared)
         else:
             packed = self.compute(_packed, scene, arguments(self.screen))
+        self._new_scene = self.state.private.get("scene", packed.key) != packed.key
+        self.state.private["scene"] = packed.key
         with self._stage:
             player.perform(self.state, packed.value, draws_on, picks or {})
         if "sharing" in self.state.private:
@@ -146,16 +150,23 @@ class Page(Generic[Screen]):
         """A small chart under the controls."""
         if not self.screen.present:
             with self._beside:
+                self._let_browser_paint()
                 fill()
 
     def folds(self, folds: Mapping[str, Callable[[], None]]) -> None:
         """Tabs below the stage. Only the open one does any work."""
         if not self.screen.present:
+            self._let_browser_paint()
             tabs = self._frame.tabs(list(folds), key=self.state.key("fold"), on_change="rerun")
             for tab, fill in zip(tabs, folds.values(), strict=True):
                 if tab.open:
                     with tab, plain_errors():
                         fill()
+
+    def _let_browser_paint(self) -> None:
+        """What arrives together is drawn together, so Plotly would hold up a new stage."""
+        if self._new_scene:
+            time.sleep(_PAINT_SECONDS)
 
     def _stop(self, message: str) -> NoReturn:
         self._line.error(escaped(message))

@@ -1,8 +1,11 @@
 """Compile the kernels and load PyTorch in the background, so that only a first viewer waits."""
 
+import gc
 import threading
 from collections.abc import Sequence
 from importlib import import_module
+
+_SLOW_IMPORTS = "scipy.optimize", "scipy.ndimage", "nnlib.data.tables", "segno"
 
 finished = threading.Event()
 _started = threading.Lock()
@@ -22,5 +25,10 @@ def _warm(lessons: Sequence[str]) -> None:
     try:
         for lesson in lessons:
             preview(lesson)
+        for module in _SLOW_IMPORTS:
+            import_module(module)
+        # All this stays for good. Left to the collector, it would stall every viewer at each sweep.
+        gc.collect()
+        gc.freeze()
     finally:
         finished.set()

@@ -82,9 +82,9 @@ class Viewer:
         """Where on the screen a position in one of the stage's panels is."""
         self.stage.locator(".picture").scroll_into_view_if_needed()
         canvas = self.stage.locator(".picture").bounding_box()
-        script = "(stage, at) => { const { left, top, width, height } = stage.player.view.boxes[at]; return [left, top, width, height]; }"
-        left, top, width, height = self.stage.evaluate(script, panel)
-        return canvas["x"] + left + x * width, canvas["y"] + top + (1 - y) * height
+        box = self.stage.evaluate("(stage, at) => stage.player.view.boxes[at]", panel)
+        left, top = canvas["x"] + box["left"], canvas["y"] + box["top"]
+        return left + x * box["width"], top + (1 - y) * box["height"]
 
     def drag(self, *positions):
         self.page.mouse.move(*self.place(*positions[0]))

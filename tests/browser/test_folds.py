@@ -14,13 +14,12 @@ MARKUP = "<b>**x** :red[y] $z$ ![a](b.png) {0}"
 def table(rows=90):
     random = np.random.RandomState(0)
     lines = [
-        f"{100 * (kind + random.randn() / 6):.1f};{random.randn():.2f};{random.randn():.2f};{name}".replace(
-            ".", ","
-        )
-        for kind, name in enumerate(["=1+1", "-1", "<i>c"])
+        "{:.1f};{:.2f};{:.2f};{}".format(100 * kind + 15 * random.randn(), *random.randn(2), name)
+        for kind, name in enumerate(["-1", "<i>c", "=1+1"])
         for _ in range(rows // 3)
     ]
-    return "\n".join([f"{MARKUP};b;c;kind", *lines, "NA;1;1;-1"]).encode("cp1252")
+    body = "\n".join([*lines, "NA;1;1;-1"]).replace(".", ",")
+    return f"{MARKUP};b;c;kind\n{body}".encode("cp1252")
 
 
 def type_in_cell(viewer, grid, column, row, text):

@@ -60,13 +60,13 @@ def test_settings_survive_a_page_switch_a_reload_and_back(visit):
 
 
 def test_a_reload_after_a_restart_restores_the_screen_under_a_base_path(visit):
-    options = ["--server.baseUrlPath=lab"]
-    with driver.serve(options=options) as first:
+    command = [*driver.APP, "--server.baseUrlPath=lab"]
+    with driver.serve(command) as first:
         viewer = visit(f"{first.url}/lab/perceptron")
         viewer.slide("Steps", "Home")
         figures, link = viewer.figures, viewer.page.url
         viewer.page.goto("about:blank")
-    with driver.serve(options=options, port=int(first.url.rsplit(":")[-1])):
+    with driver.serve(command, port=int(first.url.rsplit(":")[-1])):
         assert viewer.open(link).figures == figures
         viewer.button("Share").click()
         viewer.sees(f"{first.url}/lab/perceptron?steps=1")

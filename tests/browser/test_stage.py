@@ -11,7 +11,8 @@ COUNT_FRAMES = """() => new Promise((resolve) => {
   const request = window.requestAnimationFrame, asked = [];
   window.requestAnimationFrame = (callback) => (asked.push(callback.toString()), request(callback));
   let frames = 0;
-  const count = () => ++frames < 20 ? request(count) : resolve(asked.filter((text) => text.includes("tick")).length / frames);
+  const ours = () => asked.filter((text) => text.includes("tick")).length;
+  const count = () => (++frames < 20 ? request(count) : resolve(ours() / frames));
   request(count);
 })"""
 WATCH_FOR_BLANKS = """(stage) => {

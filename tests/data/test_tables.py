@@ -94,6 +94,14 @@ def test_numeric_labels_are_numbers():
     assert read(text(rows, names=None)).classes == (-1, 1)
 
 
+def test_labels_that_mix_words_and_numbers_lose_no_rows():
+    rows = [[str(at), str(at % 7), "many" if at < 20 else "1"] for at in range(60)]
+    for names in NAMES, None:
+        assert read(text(rows, names=names), header=None if names else False).labels.tolist() == [
+            row[2] for row in rows
+        ]
+
+
 def test_a_label_in_the_first_column_is_found():
     assert read(text([row[::-1] for row in ROWS], names=NAMES[::-1])).labels.tolist() == LABELS
 

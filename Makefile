@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench screenshot
+
+run: .venv/.app
+	$(BIN)/streamlit run app.py
+
+test: .venv/.dev
+	$(BIN)/pytest
+
+lint: .venv/.dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx eslint .
+	npx prettier --check nnlib/stage/player benchmarks/*.js eslint.config.mjs
+
+# `make bench ONLY=engine` runs one of: engine, scaling, pages, room.
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+screenshot: .venv/.dev
+	$(BIN)/python -m docs.screenshot
+
+.venv/.app: requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -r requirements.txt
+	touch $@
+
+.venv/.dev: .venv/.app pyproject.toml
+	$(BIN)/pip install -e ".[dev]"
+	touch $@
+
+.venv/.bench: .venv/.dev
+	$(BIN)/pip install -e ".[bench]"
+	touch $@
+
+node_modules: package.json
+	npm install --no-package-lock
+	touch $@
