@@ -13,6 +13,7 @@ from nnlib.engine.vectors import (
     load,
     multiply_add,
     rough_inverse_root,
+    spread,
     store,
     where,
 )
@@ -47,7 +48,9 @@ def update(network: Network, optimizer: Optimizer, rate: float) -> None:
     for at in range(0, network.parameters.shape[1], LANES):
         parameter, gradient = load(network.parameters, 0, at), load(network.gradients, 0, at)
         if at < network.first_bias:
-            pull = where(parameter > 0, optimizer.l1, where(parameter < 0, -optimizer.l1, 0))
+            pull = spread(0)
+            if optimizer.l1:
+                pull = where(parameter > 0, optimizer.l1, where(parameter < 0, -optimizer.l1, 0))
             gradient = gradient + multiply_add(optimizer.l2, parameter, pull)
 
         if optimizer.kind == SGD:

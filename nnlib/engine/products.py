@@ -121,6 +121,13 @@ _multiply_4_by_16, _multiply_8_by_16 = _tiled_multiply(4, 1), _tiled_multiply(8,
 _multiply_4_by_32, _multiply_4_by_64 = _tiled_multiply(4, 2), _tiled_multiply(4, 4)
 
 
+def _folded(builder: Any, sums: list, runs: tuple[int, ...]) -> list:
+    for run in runs:
+        pairs = zip(sums[::2], sums[1::2], strict=True)
+        sums = [emit_add_neighbours(builder, *pair, run) for pair in pairs]
+    return sums
+
+
 @intrinsic
 def _dot_rows(_: Any, out: Any, left: Any, right: Any) -> Any:
     """out = left @ right.T for narrow layers: 4 x 4 dot products, folded into one vector."""
@@ -133,36 +140,49 @@ def _dot_rows(_: Any, out: Any, left: Any, right: Any) -> Any:
         ):
             rows, columns = _run(builder, row, TILE), _run(builder, column, TILE)
 
-            def factors(k: Any) -> tuple[list, list]:
-                return [left.load(i, k) for i in rows], [right.load(j, k) for j in columns]
+            def dots(some: list) -> list:
+                def factors(k: Any) -> tuple[list, list]:
+                    return [left.load(i, k) for i in some], [right.load(j, k) for j in columns]
 
-            sums = _outer_sums(builder, left.columns, LANES, (TILE, TILE), factors)
-            for run in (1, 2, 4, 8):
-                pairs = zip(sums[::2], sums[1::2], strict=True)
-                sums = [emit_add_neighbours(builder, *pair, run) for pair in pairs]
+                sums = _outer_sums(builder, left.columns, LANES, (len(some), TILE), factors)
+                return _folded(builder, sums, (1, 2))
+
+            by_row = dots(rows) if _MANY_REGISTERS else [dots([i])[0] for i in rows]
+            (tile,) = _folded(builder, by_row, (4, 8))
             for index, i in enumerate(rows):
                 lanes = list(range(TILE * index, TILE * (index + 1)))
-                out.store(i, column, emit_shuffle(builder, sums[0], sums[0], lanes))
+                out.store(i, column, emit_shuffle(builder, tile, tile, lanes))
 
     return types.void(_MATRIX, _MATRIX, _MATRIX), lower
 
 
 @intrinsic
 def _transpose(_: Any, out: Any, source: Any) -> Any:
-    """out = source.T, in blocks of 16 x 16: interleaving its halves four times turns a block."""
-    halves = [[start + lane // 2 + lane % 2 * LANES for lane in range(LANES)] for start in (0, 8)]
+    """out = source.T, in squares that fit the registers.
+
+    Swapping the off-diagonal corners of every 2 x 2, then 4 x 4, and so on, turns a square.
+    """
+    side = LANES if _MANY_REGISTERS else LANES // 2
+    strip = ir.VectorType(ir.FloatType(), side)
+
+    def swap_corners(builder: Any, square: list, run: int) -> list:
+        top = [lane - run + side if lane & run else lane for lane in range(side)]
+        bottom = [lane + run for lane in top]
+        return [
+            emit_shuffle(builder, square[i & ~run], square[i | run], bottom if i & run else top)
+            for i in range(side)
+        ]
 
     def lower(context: Any, builder: Any, _: Any, args: Any) -> None:
         out, source = (_Matrix(context, builder, value) for value in args)
         with (
-            _loop(builder, source.rows, LANES) as (row, _),
-            _loop(builder, source.columns, LANES) as (column, _),
+            _loop(builder, source.rows, side) as (row, _),
+            _loop(builder, source.columns, side) as (column, _),
         ):
-            square = [source.load(i, column) for i in _run(builder, row, LANES)]
-            for _ in range(4):
-                pairs = zip(square[:8], square[8:], strict=True)
-                square = [emit_shuffle(builder, *pair, half) for pair in pairs for half in halves]
-            for j, vector in zip(_run(builder, column, LANES), square, strict=True):
+            square = [source.load(i, column, strip) for i in _run(builder, row, side)]
+            for power in range(side.bit_length() - 1):
+                square = swap_corners(builder, square, 2**power)
+            for j, vector in zip(_run(builder, column, side), square, strict=True):
                 out.store(j, row, vector)
 
     return types.void(_MATRIX, _MATRIX), lower
