@@ -1,0 +1,56 @@
+"""The manual's examples run, and its links lead where they say."""
+
+import doctest
+import re
+from importlib import import_module
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+
+from nnlib.ui import links
+from nnlib.ui.navigation import LESSONS
+from nnlib.ui.state import Talk
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def screen_of(lesson):
+    return import_module(f"nnlib.ui.{lesson}.screen").Screen
+
+
+def test_the_library_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = doctest.testfile(
+        str(ROOT / "docs/library.md"), module_relative=False, optionflags=doctest.ELLIPSIS
+    )
+    assert result.attempted and not result.failed
+
+
+def test_every_link_to_the_app_applies_whole():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    found = re.findall(r"\(http://localhost:8501/(\w+)\??(\S*)\)", text)
+    assert {lesson for lesson, _ in found} == {lesson.path for lesson in LESSONS}
+    for lesson, query in found:
+        for part in query, dict(parse_qsl(query)).get("pin", "?")[1:]:
+            screen, problems = links.from_text(screen_of(lesson), part)
+            assert (set(screen.changes()), problems) == (set(dict(parse_qsl(part))), []), query
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_between_pages_resolves(page):
+    for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor.replace("-", " ") in headings, anchor
+
+
+@pytest.mark.parametrize("lesson", [lesson.path for lesson in LESSONS])
+def test_every_setting_is_listed(lesson):
+    row = re.search(rf"\| `{lesson}` \|(.*)", (ROOT / "docs/formats.md").read_text("utf-8"))[1]
+    assert set(re.findall(r"`(\w+)`", row)) == {*screen_of(lesson).model_fields} - {
+        *Talk.model_fields
+    }
