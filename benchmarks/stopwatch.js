@@ -23,16 +23,15 @@ window.startStopwatch = () => {
         stage: stage?.dataset.scene !== scene || !stage,
         charts: now.length === charts.length && now.every((data) => data && !charts.includes(data)),
       };
-      // A message posted during a frame is handled just after that frame is painted.
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => {
+      const painted = () => {
         for (const name in ready) if (ready[name]) times[name] ??= performance.now() - start;
         // Two settings can give the very same chart, which is then not redrawn.
         if (times.stage && performance.now() - start > 2500) times.charts ??= NaN;
         if (times.stage && "charts" in times) resolve(times);
         else requestAnimationFrame(() => watch(start));
       };
-      port2.postMessage(null);
+      // An urgent task posted during a frame runs just after that frame is painted.
+      scheduler.postTask(painted, { priority: "user-blocking" });
     };
     const begin = ({ timeStamp }) => requestAnimationFrame(() => watch(timeStamp));
     addEventListener("pointerup", begin, { once: true, capture: true });

@@ -39,8 +39,11 @@ def figure(
         "pad": {"t": 6},
     }
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
-    margin = {"l": 0, "r": 4, "t": 28 if height == SMALL else 52, "b": 0}
+    # Room for ordinary labels, since Plotly draws a chart twice if its margins have to grow.
+    left = 60 if up["title"]["text"] else 44
+    margin = {"l": left, "r": 14, "t": 30 if height == SMALL else 52, "b": 44}
     shared = {"title": heading, "meta": title, "height": height, "legend": legend, "margin": margin}
+    shared["template"] = {"layout": {}}  # the browser fills in the theme
     return Figure(list(traces), {**shared, "xaxis": across, "yaxis": up, **layout}, _validate=False)
 
 
