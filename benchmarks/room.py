@@ -2,10 +2,12 @@
 
 import asyncio
 import itertools
+import math
 import random
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -23,7 +25,13 @@ _HEAVIEST = "hidden=64,64,64,64,64,64&steps=200000&activation=tanh"
 _seeds = itertools.count(1)
 _dice = random.Random(0)
 
-Waits = dict[str, list[float]]
+
+class Wait(NamedTuple):
+    page: float  # seconds until the whole page has arrived
+    stage: float
+
+
+Waits = dict[str, list[Wait]]
 
 
 class Viewer:
@@ -31,9 +39,9 @@ class Viewer:
 
     def __init__(self, url: str, lesson: str) -> None:
         self.url, self.lesson, self.query = url.replace("http", "ws", 1), lesson, ""
-        self.slider_id, self.stops, self.stop = "", [""], ""
+        self.slider_id, self.stops, self.stop, self.stage_came = "", [""], "", 0.0
 
-    async def arrive(self, query: str = "") -> float:
+    async def arrive(self, query: str = "") -> Wait:
         start = time.perf_counter()
         self.socket = await connect(
             f"{self.url}/_stcore/stream",
@@ -42,18 +50,17 @@ class Viewer:
             open_timeout=driver.PATIENCE,
             proxy=None,
         )
-        await self.rerun(query)
-        return time.perf_counter() - start
+        connecting = time.perf_counter() - start
+        return Wait(*(connecting + part for part in await self.rerun(query)))
 
-    async def slide(self) -> float:
+    async def slide(self) -> Wait:
         self.stop = _dice.choice([stop for stop in self.stops if stop != self.stop])
         return await self.rerun(self.query, self.stop)
 
-    async def new_run(self) -> float:
+    async def new_run(self) -> Wait:
         return await self.rerun(f"seed={next(_seeds)}")
 
-    async def rerun(self, query: str, stop: str = "") -> float:
-        """Seconds until the whole page has arrived."""
+    async def rerun(self, query: str, stop: str = "") -> Wait:
         request, start = BackMsg(), time.perf_counter()
         request.rerun_script.page_name, request.rerun_script.query_string = self.lesson, query
         if stop:
@@ -65,12 +72,14 @@ class Viewer:
         async with asyncio.timeout(driver.PATIENCE):
             while not self._is_last(ForwardMsg.FromString(await self.socket.recv(decode=False))):
                 pass
-        return time.perf_counter() - start
+        return Wait(time.perf_counter() - start, self.stage_came - start)
 
     def _is_last(self, message: ForwardMsg) -> bool:
         element = message.delta.new_element
         if element.WhichOneof("type") in ("exception", "alert"):
             raise RuntimeError(f"{self.lesson}?{self.query}: {element}")
+        if element.HasField("bidi_component"):
+            self.stage_came = time.perf_counter()
         if element.slider.label in ("Learning rate", "Input 0"):
             self.slider_id, self.stops = element.slider.id, list(element.slider.options)
         if message.HasField("page_info_changed"):
@@ -122,7 +131,7 @@ async def _measure(server: driver.Server) -> None:
     await _beside_heavy_viewers(server, alone[2])
     levels = []
     for _ in range(4):
-        await _each(alone, Viewer.new_run, 0, DISTINCT_RUNS // 16)
+        await _each(room[:8], Viewer.new_run, 0, math.ceil(DISTINCT_RUNS / 4 / 8))
         levels.append(memory[-1])
     detail = ", ".join(f"{level:.0f}" for level in levels) + " MB"
     figure(
@@ -137,7 +146,7 @@ async def _measure(server: driver.Server) -> None:
 
 async def _each(
     viewers: Iterable[Viewer],
-    act: Callable[[Viewer], Awaitable[float]],
+    act: Callable[[Viewer], Awaitable[Wait]],
     period: float,
     times: int = 1,
 ) -> Waits:
@@ -156,23 +165,25 @@ async def _each(
 
 def _compare(name: str, crowded: Waits, alone: Waits) -> None:
     for lesson in driver.LESSONS:
-        worst, usual = float(np.percentile(crowded[lesson], 95)), float(np.median(alone[lesson]))
+        worst = Wait(*1000 * np.percentile(crowded[lesson], 95, axis=0))
+        usual = Wait(*1000 * np.median(alone[lesson], axis=0))
         figure(
             f"{lesson}: 95th percentile wait, {name}",
-            worst / usual,
+            worst.page / usual.page,
             most=5,
-            detail=f"{worst * 1000:.0f} against {usual * 1000:.0f} ms",
+            detail=f"{worst.page:.0f} against {usual.page:.0f} ms; "
+            f"the stage alone {worst.stage:.0f} against {usual.stage:.0f}",
         )
 
 
 async def _beside_heavy_viewers(server: driver.Server, viewer: Viewer) -> None:
-    usual = np.median([await viewer.new_run() for _ in range(20)])
+    usual = np.median([(await viewer.new_run()).stage for _ in range(20)])
     heavy = [Viewer(server.url, "classifier") for _ in range(3)]
     working = [
         asyncio.create_task(each.arrive(f"{_HEAVIEST}&seed={next(_seeds)}")) for each in heavy
     ]
     await asyncio.sleep(2)
-    slowed = np.median([await viewer.new_run() for _ in range(20)])
+    slowed = np.median([(await viewer.new_run()).stage for _ in range(20)])
     if any(task.done() for task in working):
         raise RuntimeError("A heavy run ended early, so this measured nothing.")
     figure("A default run beside three of the heaviest", float(slowed / usual), most=3)

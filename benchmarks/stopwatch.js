@@ -6,7 +6,7 @@ window.startStopwatch = () => {
       .find(Boolean);
   const drawn = () =>
     [...document.querySelectorAll(".js-plotly-plot")]
-      .filter((chart) => chart.getBoundingClientRect().top < innerHeight - 60)
+      .filter((chart) => chart.offsetHeight && chart.getBoundingClientRect().top < innerHeight - 60)
       .map(
         (chart) =>
           chart.querySelector(".scatterlayer path, .heatmaplayer image") && chart._fullData,

@@ -1,8 +1,9 @@
-"""A scene as bytes for the player: a length, a JSON outline, and then the raw arrays."""
+"""A scene as bytes for the player: a length, a JSON outline and the raw arrays, all deflated."""
 
 import hashlib
 import json
 import re
+import zlib
 from dataclasses import is_dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -57,7 +58,7 @@ def pack(scene: Scene, still: bool = False) -> bytes:
 
     timeline = np.unique(np.concatenate([act.steps for act in scene.acts]))
     head = json.dumps({**outline(scene), "steps": outline(timeline), "still": still}).encode()
-    return _sized(head) + body
+    return zlib.compress(_sized(head) + body, level=1)
 
 
 def with_options(packed: bytes, **options: Any) -> bytes:

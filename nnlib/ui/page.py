@@ -17,7 +17,7 @@ from nnlib.ui.text import escaped
 from nnlib.ui.work import Done
 
 Result = TypeVar("Result")
-_PAINT_SECONDS = 0.1
+_PAINT_SECONDS = 0.15
 
 # Only our own keyed containers are styled, through the classes that Streamlit documents for them.
 _STYLE = """<style>

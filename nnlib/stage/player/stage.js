@@ -57,10 +57,9 @@ class Stage {
     return this.playback.position;
   }
 
-  load(bytes, send) {
-    const options = readOptions(bytes);
-    const fresh = options.id !== this.options?.id;
-    if (fresh) this.begin(readScene(bytes), options);
+  load(scene, options, send) {
+    const fresh = scene !== this.scene;
+    if (fresh) this.begin(scene, options);
     else if (this.pointer.strokes.length) this.redraw();
     Object.assign(this, { options, send });
     this.pointer.forget();
@@ -176,10 +175,16 @@ class Stage {
 // Streamlit calls this again whenever the data changes, and the cleanup only on unmount.
 export default function mount({ parentElement: root, data, setTriggerValue }) {
   const element = root.querySelector(".stage");
-  element.player ??= new Stage(root);
-  element.player.load(data, setTriggerValue);
+  const options = readOptions(data);
+  const scene = options.id === element.latest?.options.id ? element.latest.scene : readScene(data);
+  element.latest = { options, scene };
+  scene.then((ready) => {
+    if (element.latest?.options !== options) return; // overtaken by newer data, or unmounted
+    element.player ??= new Stage(root);
+    element.player.load(ready, options, setTriggerValue);
+  });
   return () => {
     element.player?.close();
-    element.player = null;
+    element.player = element.latest = null;
   };
 }

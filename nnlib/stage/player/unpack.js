@@ -25,22 +25,35 @@ export function amounts(amount, position) {
   return row.length === 1 ? () => row[0] : (item) => row[item];
 }
 
-function sizedText(bytes, start) {
-  const end = start + 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(start, true);
-  return [new TextDecoder().decode(bytes.subarray(start + 4, end)), end];
+/** The text at the start of `bytes`, and the bytes after it. */
+function sizedText(bytes) {
+  const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return [new TextDecoder().decode(bytes.subarray(4, end)), bytes.subarray(end)];
 }
 
 export function readOptions(bytes) {
-  return JSON.parse(sizedText(bytes, 0)[0]);
+  return JSON.parse(sizedText(bytes)[0]);
 }
 
-export function readScene(bytes) {
-  const [outline, end] = sizedText(bytes, sizedText(bytes, 0)[1]);
-  const { buffer } = new Uint8Array(bytes.subarray(end)); // a copy, aligned for floats
+/** Not through a Response, whose reads would queue behind the drawing of charts. */
+async function inflate(bytes) {
+  const { readable, writable } = new DecompressionStream("deflate");
+  const [reader, writer, chunks] = [readable.getReader(), writable.getWriter(), []];
+  writer.write(bytes);
+  writer.close();
+  for (let next; !(next = await reader.read()).done;) chunks.push(next.value);
+  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  chunks.reduce((start, chunk) => (whole.set(chunk, start), start + chunk.length), 0);
+  return whole;
+}
+
+export async function readScene(bytes) {
+  const [outline, { buffer, byteOffset }] = sizedText(await inflate(sizedText(bytes)[1]));
   return JSON.parse(outline, (_, value) => {
     if (value?.start === undefined) return value;
     const Numbers = value.bytes ? Uint8Array : Float32Array;
-    return new Track(new Numbers(buffer, value.start, value.length), value.frames, value.glide);
+    const numbers = new Numbers(buffer, byteOffset + value.start, value.length);
+    return new Track(numbers, value.frames, value.glide);
   });
 }
 
