@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,13 +25,14 @@ def main() -> None:
         with (
             driver.serve() as app,
             driver.serve([*driver.STREAMLIT, _HERE / "bare_page.py"]) as bare,
+            tempfile.TemporaryDirectory() as folder,
         ):
             driver.open_page(browser, app.url, ".stage[data-scene] >> nth=3").close()
             for lesson in driver.LESSONS:
                 _slider(browser, f"{app.url}/{lesson}", bare.url, lesson)
             for lesson in "classifier", "car":
                 _frame_rate(browser, f"{app.url}/{lesson}", lesson)
-            _other_waits(browser, app.url)
+            _other_waits(browser, app.url, Path(folder))
         _starts(browser)
 
 
@@ -115,7 +117,7 @@ def _frame_rate(browser: Browser, url: str, lesson: str) -> None:
     page.close()
 
 
-def _other_waits(browser: Browser, url: str) -> None:
+def _other_waits(browser: Browser, url: str, folder: Path) -> None:
     page = driver.open_page(browser, f"{url}/car", ".js-plotly-plot")
 
     def wait(name: str, action: Callable[[], object]) -> None:
@@ -126,21 +128,34 @@ def _other_waits(browser: Browser, url: str) -> None:
             time.sleep(0.01)
         figure(name, time.perf_counter() - start, unit="s")
 
-    def upload() -> None:
-        page.locator("input[type=file]").set_input_files(
-            {"name": "large.csv", "mimeType": "text/csv", "buffer": table}
-        )
-
     page.get_by_role("button", name="Sand").click()
     wait("car: a stroke of sand", lambda: page.mouse.click(300, 300))
-    table = large_table(100_000)
-    for lesson in "Classifier", "Perceptron":
+    table = folder / "large.csv"
+    for number, lesson in enumerate(("Classifier", "Perceptron")):
+        table.write_bytes(large_table(100_000 - number))  # so that each page must read it afresh
         wait(f"switch to {lesson.lower()}", page.get_by_role("link", name=lesson).click)
+        if lesson == "Classifier":
+            _sweep(page)
         page.get_by_role("tab", name="Your data").click()
         page.wait_for_selector("input[type=file]", state="attached")
+        upload = partial(page.locator("input[type=file]").set_input_files, table)
         wait(f"{lesson.lower()}: upload of 100,000 rows", upload)
-        table += b"\n"  # so that the next page must read it afresh
+        page.get_by_role("tab", name="Take home").click()
+        _settle(page)
+        start = time.perf_counter()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="data.csv").click()
+        download.value.path()
+        figure(f"{lesson.lower()}: export of those rows", time.perf_counter() - start, unit="s")
     page.close()
+
+
+def _sweep(page: Page) -> None:
+    page.get_by_role("tab", name="Map of settings").click()
+    page.get_by_role("button", name="Train 64 networks").click()
+    page.get_by_text("Accuracy", exact=True).wait_for()
+    waited = seconds(lambda: page.wait_for_selector(driver.IDLE))
+    figure("classifier: the map of 64 settings", waited, unit="s")
 
 
 def _starts(browser: Browser) -> None:

@@ -56,7 +56,8 @@ class Table:
     def guess_label(self) -> str:
         """A column with a few values: by its name, else one of text, else the last."""
         names = [name for name in self.cells if name not in self.counters]
-        few = [name for name in names if 2 <= self._distinct(name) <= _FEW_CLASSES]
+        maybe = (name for name in names if _distinct(self.cells[name].head(1_000)) <= _FEW_CLASSES)
+        few = [name for name in maybe if 2 <= _distinct(self.cells[name]) <= _FEW_CLASSES]
         named = [name for name in few if _LABEL_NAME.fullmatch(name)]
         text = [name for name in few if name not in self.marks]
         return (named or text or few or names)[-1]
@@ -86,10 +87,6 @@ class Table:
         labels = self._labels(label, kept)
         dataset = Dataset(points, labels, feature_names=features, label_name=label, from_table=True)
         return Reading(dataset, left_out)
-
-    def _distinct(self, name: str) -> int:
-        cells = self.cells[name].drop_duplicates()
-        return _spelling_keys(cells[~numerals.missing(cells, False)].iloc[:1_000]).nunique()
 
     def _numbers(self, name: str, kept: np.ndarray) -> np.ndarray:
         cells, mark = self.cells[name][kept], self.marks.get(name, ".")
@@ -123,6 +120,11 @@ class Table:
         spellings = cells.value_counts().index.to_series()
         commonest = spellings.groupby(_spelling_keys(spellings), sort=False).transform("first")
         return cells.map(commonest.str.replace(r"\s+", " ", regex=True)).to_numpy(str)
+
+
+def _distinct(cells: pd.Series) -> int:
+    cells = cells.drop_duplicates()
+    return _spelling_keys(cells[~numerals.missing(cells, False)].iloc[:1_000]).nunique()
 
 
 def _spelling_keys(cells: pd.Series) -> pd.Series:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from nnlib.ui import warmup
+from nnlib.ui import memory, warmup
 
 _ROUTED = "routed"
 
@@ -28,6 +28,7 @@ LESSONS = (
 
 
 def route() -> None:
+    memory.keep_small()
     page = _declare()
     st.session_state[_ROUTED] = True
     try:

@@ -123,8 +123,8 @@ class Page(Generic[Screen]):
             packed = self.compute(_packed_pair, scene, *compared)
         else:
             packed = self.compute(_packed, scene, arguments(self.screen))
-        self._new_scene = self.state.private.get("scene", packed.key) != packed.key
-        self.state.private["scene"] = packed.key
+        self._new_scene = st.session_state.get("scene", packed.key) != packed.key
+        st.session_state["scene"] = packed.key
         with self._stage:
             player.perform(self.state, packed.value, draws_on, picks or {})
         if "sharing" in self.state.private:

@@ -19,7 +19,7 @@ def results(run: classifier.Run) -> None:
         st.caption(
             f"{len(problem.train):,} training and {len(problem.test):,} test points. The test loss "
             f"was lowest, at {number(run.test.losses.min(), 3)}, at step {run.best_step:,}.",
-            # Streamlit also searches a tab for a focusable element at each render, so lead with one.
+            # Each render searches the tab for its first focusable element; this one is early.
             help="The headline loss covers all points and includes the penalty. This one does not.",
         )
     picture, matrix = st.columns(2)
