@@ -122,12 +122,13 @@ def new_agent(settings: Settings, layers: list[Layer]) -> dqn.Agent:
 
 
 def new_replay(settings: Settings, inputs: int) -> dqn.Replay:
-    size = min(settings.replay_size, settings.steps)
+    # A transition's parts lie together, so recalling one is a single trip to memory.
+    rows = aligned_zeros(min(settings.replay_size, settings.steps), 2 + 2 * inputs)
     return dqn.Replay(
-        states=np.zeros((size, inputs), np.float32),
-        actions=np.zeros(size, np.uint8),
-        rewards=np.zeros(size, np.float32),
-        next_states=np.zeros((size, inputs), np.float32),
+        states=rows[:, 2 : 2 + inputs],
+        actions=rows[:, 0].view(np.int32),
+        rewards=rows[:, 1],
+        next_states=rows[:, 2 + inputs :],
         batch=np.zeros(settings.batch_size, np.uint32),
         targets=aligned_zeros(3, padded(settings.batch_size, LANES)),
     )

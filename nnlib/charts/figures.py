@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas  # noqa: F401  Plotly would fail on it while another thread is still importing it
 from plotly.graph_objects import Figure
 
 from nnlib.charts.palette import CLASS_COLOURS, CLASS_SHAPES
