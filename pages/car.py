@@ -45,11 +45,14 @@ page.stage(
     left_behind=["Your loaded brain"] * loaded,
 )
 page.headline({"Trips": str(drive.trips), "On sand": percent(drive.sand_share, 1)})
-page.say(
-    "The car taught itself to shuttle between two goals and keep off the sand. "
-    "Press Play, or paint more sand.",
-    trouble=page.compute(folds.trouble, shown.drive, shown.ground).value,
-)
+if run and 0 <= page.screen.stage < run.settings.steps:
+    page.say("This brain has not finished training. Press Play, then slide on to a later one.")
+else:
+    page.say(
+        "The car taught itself to shuttle between two goals and keep off the sand. "
+        "Press Play, or paint more sand.",
+        trouble=page.compute(folds.trouble, shown.drive, shown.ground).value,
+    )
 if run:
     with page.sliders:
         stage_slider(state, run)

@@ -70,7 +70,7 @@ def confusion(run: Run) -> Figure:
     cells = figures.heatmap(
         counts,
         (0, 0, last, last),
-        [translucent(BLUE, 0.05), translucent(BLUE, 0.7)],
+        [translucent(BLUE, 0.05), translucent(BLUE, 0.45)],
         zmin=0,
         hoverinfo="z",
     )
@@ -101,7 +101,7 @@ def settings_map(results: Sequence[Result], by_loss: bool) -> Figure:
             if by_loss
             else percent(max(score, 0))
         )
-    colours = [translucent(RED, 0.55), translucent(GREY, 0.12), translucent(BLUE, 0.7)]
+    colours = [translucent(RED, 0.45), translucent(GREY, 0.08), translucent(BLUE, 0.45)]
     shape = len(SIZES), len(RATES)
     cells = figures.heatmap(
         scores.reshape(shape),
@@ -119,7 +119,7 @@ def settings_map(results: Sequence[Result], by_loss: bool) -> Figure:
     }
 
     def ticks(title: str, values: Sequence[float]) -> dict:
-        places = {"tickvals": list(range(len(values))), "ticktext": list(map(number, values))}
+        places = {"tickvals": list(range(len(values))), "ticktext": [f"{v:g}" for v in values]}
         return figures.axis(
             title,
             range=[-0.5, len(values) - 0.5],

@@ -46,9 +46,8 @@ def read_grid(raw: bytes, progress: Progress) -> Grid:
         raise ValueError("This is not a table: it must be UTF-8, UTF-16 or Windows text, or .xlsx.")
 
     lines = io.StringIO(text, newline=None).readlines()
-    lines[:1] = [line for line in lines[:1] if not line.startswith("sep=")] or [
-        "\n"
-    ]  # Excel's hint
+    if text.startswith("sep="):  # a hint for Excel
+        lines[0] = "\n"
     separator = _separator(lines)
     try:
         return Grid(_gather(_split(lines, separator), len(lines), progress), separator, "")

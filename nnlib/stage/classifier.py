@@ -21,7 +21,8 @@ def scene(
 ) -> Scene:
     dataset = run.problem.dataset
     own_points = not dataset.from_table and not dataset.regression
-    names = [name if dataset.from_table else f"Class {name}" for name in map(str, dataset.classes)]
+    prefix = "" if dataset.from_table or len(dataset.classes) > 4 else "Class "
+    names = [f"{prefix}{name}" for name in dataset.classes]
     panels = [_boundary(run, hard, show_test), _network(run, off)]
     return Scene(
         acts=[Act(run.steps, panels, _caption(run))],

@@ -7,7 +7,7 @@ import streamlit as st
 
 from nnlib import data
 from nnlib.settings import Control
-from nnlib.ui import controls, uploads, work
+from nnlib.ui import controls, showing, uploads, work
 from nnlib.ui.state import State
 from nnlib.ui.text import escaped
 from nnlib.wording import count
@@ -15,6 +15,7 @@ from nnlib.wording import count
 if TYPE_CHECKING:
     from nnlib.data.tables import Reading, Table
 
+_PREVIEW = 8  # rows
 _HEADER = {"Guess": None, "Names": True, "Data": False}
 _DECIMAL = {"Guess": None, "Point": ".", "Comma": ","}
 
@@ -107,6 +108,7 @@ def _columns(state: State, draft: dict[str, Any], table: "Table") -> tuple[str, 
         "Features (the picture shows the first two)",
         offered,
         key=key,
+        width=520,
         on_change=lambda: draft.update(features=st.session_state[key]),
     )
     return draft["label"], draft["features"]
@@ -124,5 +126,9 @@ def _preview(table: "Table", reading: "Reading") -> None:
         notes.append(f"Skipped {count(table.titles, 'title line')}.")
     st.text(" ".join(notes))
     read = reading.dataset
-    features = dict(zip(read.feature_names, read.points[:50].T, strict=True))
-    st.dataframe({read.label_name: read.labels[:50], **features}, height=220)
+    rows = [
+        [escaped(" ".join(str(label).split())), *(f"{value:.10g}" for value in point)]
+        for label, point in zip(read.labels[:_PREVIEW], read.points[:_PREVIEW], strict=True)
+    ]
+    # Not a data grid, whose own CSV download would let a label become a formula.
+    showing.table(st.container(), list(map(escaped, (read.label_name, *read.feature_names))), rows)

@@ -23,6 +23,7 @@ _PAINT_SECONDS = 0.15
 _STYLE = """<style>
 .st-key-page { margin-top: -4rem; gap: 0.6rem; }
 .st-key-page h1 { padding: 0 0 1rem; }
+.st-key-headline * { white-space: normal !important; }
 .st-key-sentence { min-height: 1.6rem; }
 @media (max-width: 768px) { .st-key-page { margin-top: -2.2rem; } }
 </style>"""
@@ -220,6 +221,6 @@ def _differences(pinned: Screen, now: Screen) -> tuple[str, str]:
     ]
     if not names:
         return "Pinned", "Now: change a setting to compare"
-    more = f" and {len(names) - 2} more" if len(names) > 2 else ""
-    first, second = ("; ".join(map(screen.describe, names[:2])) + more for screen in (pinned, now))
+    named, more = (names, "") if len(names) <= 2 else (names[:1], f" and {len(names) - 1} more")
+    first, second = ("; ".join(map(screen.describe, named)) + more for screen in (pinned, now))
     return f"Pinned: {first}", f"Now: {second}"

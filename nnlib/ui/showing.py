@@ -11,14 +11,17 @@ from nnlib.engine.scripts import source_of
 from nnlib.forward import Trace
 from nnlib.ui.text import escaped
 
+# Dragging still zooms. On a phone the bar is always shown, and these would cover the title.
+_SPARE_BUTTONS = "select2d", "lasso2d", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoScale2d"
+
 
 def chart(figure: Figure, key: str, **options: Any) -> Any:
-    config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+    config = {"displaylogo": False, "modeBarButtonsToRemove": _SPARE_BUTTONS}
     return st.plotly_chart(figure, key=key, config=config, alt=figure.layout.meta, **options)
 
 
 def table(place: DeltaGenerator, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Of our own text and numbers. Markdown is quicker to send and to draw than a data grid."""
+    """Cells are Markdown, which is quicker to send and to draw than a data grid."""
     lines = ["|".join(["", *map(str, row), ""]) for row in (header, ["-"] * len(header), *rows)]
     place.container(height=340 if len(rows) > 9 else "content", border=False).markdown(
         "\n".join(lines)
