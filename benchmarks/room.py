@@ -119,13 +119,15 @@ async def _measure(server: driver.Server) -> None:
         lone_slides[viewer.lesson].append(await viewer.slide())
 
     room = [Viewer(server.url, driver.LESSONS[seat % 4]) for seat in range(VIEWERS)]
+    psutil.cpu_times_percent()
     _compare("arriving", await _each(room, Viewer.arrive, ARRIVING_SECONDS), lone_arrivals)
+    stolen = getattr(psutil.cpu_times_percent(), "steal", 0)
+    figure("Processor time lost to other tenants meanwhile", stolen, unit="%")
     await _each(room[:ACTIVE], Viewer.new_run, PAUSE)  # their own seeds, so they share no runs
     slides = await _each(room[:ACTIVE], Viewer.slide, PAUSE, ACTIVE_SECONDS // PAUSE)
     _compare("sliding", slides, lone_slides)
-    await _each(
-        room, lambda viewer: viewer.rerun(viewer.query), ARRIVING_SECONDS
-    )  # nobody was dropped
+    # A viewer who was dropped would raise here.
+    await _each(room, lambda viewer: viewer.rerun(viewer.query), ARRIVING_SECONDS)
     figure("Peak memory with the room", max(memory), most=690, unit="MB")
 
     await _beside_heavy_viewers(server, alone[2])

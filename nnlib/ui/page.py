@@ -137,9 +137,8 @@ class Page(Generic[Screen]):
 
     def say(self, sentence: str, trouble: str = "") -> None:
         """What to look at. A bad value, an experiment or `trouble` with the run takes its place."""
-        tried = [
-            each for each in self._experiments.values() if self.state.shows(self._changes(each))
-        ]
+        alike = (each for each in self._experiments.values() if self._resembles(each))
+        tried = [each for each in alike if self.state.shows(self._changes(each))]
         if self.state.problems:
             self._line.error(escaped(" ".join(self.state.problems)))
         elif tried:
@@ -172,6 +171,12 @@ class Page(Generic[Screen]):
     def _stop(self, message: str) -> NoReturn:
         self._line.error(escaped(message))
         st.stop()
+
+    def _resembles(self, experiment: Experiment) -> bool:
+        """A quick test that spares most reruns the exact one."""
+        return bool(self.screen.pin) == (experiment.beside is not None) and all(
+            getattr(self.screen, name) == value for name, value in experiment.changes.items()
+        )
 
     def _changes(self, experiment: Experiment) -> dict[str, Any]:
         beside = experiment.beside
