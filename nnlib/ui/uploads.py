@@ -28,11 +28,10 @@ def use(state: State, kind: str, wanted: bool) -> None:
 
 
 def switch(state: State, kind: str, label: str) -> None:
+    """Set an upload aside, or take it up again. Two on one page need different labels."""
     if kind in state.private:
         in_use = current(state, kind) is not None
-        controls.widget(
-            state.key(f"use_{kind}"), Control(label), in_use, lambda on: use(state, kind, on)
-        )
+        controls.widget(state.key(label), Control(label), in_use, lambda on: use(state, kind, on))
 
 
 def weights(state: State, label: str, accept: Callable[[work.Done[bytes]], None]) -> None:

@@ -178,6 +178,10 @@ def test_a_pasted_table_and_a_corrected_label(visit):
     with viewer.new_scene():
         viewer.choose("Label", "b")
     viewer.sees("3 classes")
+    viewer.page.get_by_role("button", name="Data").click()
+    with viewer.new_scene():
+        viewer.page.get_by_text("Use your table").click()
+    expect(viewer.panel.get_by_role("switch", name="Use this table")).not_to_be_checked()
 
 
 def test_a_saved_forward_network_loads_again(visit):

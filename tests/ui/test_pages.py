@@ -42,6 +42,8 @@ def opened(page, query, fold=None):
     app.query_params.update(query)
     if fold:
         app.session_state[f"{page}_fold"] = fold
+        for group in "Data", "Network", "Training", "World", "Learning", "Brain":
+            app.session_state[f"{page}_group_{group}"] = True
     app.run()
     assert not app.exception, (query, fold, app.exception)
     shown = " ".join(each.value for each in [*app.metric, *app.markdown, *app.caption])
@@ -73,7 +75,7 @@ def test_every_control_at_both_ends(page):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_random_settings_in_every_fold(page):
+def test_random_settings_in_every_fold_and_group(page):
     screen, dice = screen_of(page), random.Random(page)
     for fold in [tab.label for tab in opened(page, {}).tabs] * 4:
         names = [
