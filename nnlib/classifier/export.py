@@ -17,6 +17,7 @@ from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.engine.starts import starting_weights
 from nnlib.engine.supervised import DECAY_EVERY, one_frame
 from nnlib.engine.weights_file import Source
+from nnlib.wording import count
 
 _OPTIMIZERS = {
     "sgd": "SGD(model.parameters(), RATE)",
@@ -60,8 +61,8 @@ def load(source: Source, settings: Settings | None = None, dataset: Dataset | No
     _check_names(facts, problem.dataset)
     if sizes_of(layers) != (sizes := sizes_for(settings, problem)):
         raise ValueError(
-            f"The model has the wrong shape: "
-            f"this data needs {sizes[0]} inputs and {sizes[-1]} outputs."
+            "The model has the wrong shape: "
+            f"this data needs {count(sizes[0], 'input')} and {count(sizes[-1], 'output')}."
         )
     scaled = [Layer(*problem.scale.for_scaled_inputs(*layers[0])), *layers[1:]]
     return assess(settings, problem, np.zeros(1, int), one_frame(scaled))
