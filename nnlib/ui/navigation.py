@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from nnlib.ui import memory, warmup
+from nnlib.ui import memory, turns, warmup
 
 _ROUTED = "routed"
 
@@ -29,10 +29,11 @@ LESSONS = (
 
 def route() -> None:
     memory.keep_small()
-    page = _declare()
-    st.session_state[_ROUTED] = True
     try:
-        page.run()
+        with turns.in_turn():
+            page = _declare()
+            st.session_state[_ROUTED] = True
+            page.run()
     finally:
         warmup.start([lesson.path for lesson in LESSONS])
 

@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from nnlib.experiments import Experiment
 from nnlib.stage.packing import pack
 from nnlib.stage.scene import Scene, side_by_side
-from nnlib.ui import controls, navigation, player, share, work
+from nnlib.ui import controls, navigation, player, share, turns, work
 from nnlib.ui.state import Screen, Talk, open_state, pin_text
 from nnlib.ui.text import escaped
 from nnlib.ui.work import Done
@@ -166,6 +166,7 @@ class Page(Generic[Screen]):
     def _let_browser_paint(self) -> None:
         """What arrives together is drawn together, so Plotly would hold up a new stage."""
         if self._new_scene:
+            turns.step_aside()
             time.sleep(_PAINT_SECONDS)
 
     def _stop(self, message: str) -> NoReturn:

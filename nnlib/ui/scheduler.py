@@ -86,8 +86,9 @@ class Scheduler:
                 job = self._jobs.setdefault(key, _Job())
             if ours:
                 return self._run(key, job, work, watch, slow)
-            while not job.ended.wait(_POLL_SECONDS):
+            while not job.ended.is_set():
                 watch(job.share_done)
+                job.ended.wait(_POLL_SECONDS)
             if job.results:  # otherwise its viewer moved on, and the work falls to us
                 return job.results[0]
 

@@ -15,7 +15,7 @@ from streamlit.delta_generator import DeltaGenerator
 from nnlib.data import Dataset
 from nnlib.progress import Progress
 from nnlib.settings import BaseSettings
-from nnlib.ui import warmup
+from nnlib.ui import turns, warmup
 from nnlib.ui.scheduler import Scheduler
 
 Result = TypeVar("Result")
@@ -45,6 +45,7 @@ def compute(
 
     def watch(share_done: float) -> None:
         nonlocal show_at, shown
+        turns.step_aside()
         st.session_state.get("page")  # Streamlit raises here once the viewer has moved on or left
         if status and time.monotonic() > show_at:
             show_at, shown = time.monotonic() + _PROGRESS_EVERY, True
