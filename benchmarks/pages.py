@@ -160,10 +160,11 @@ def _sweep(page: Page) -> None:
 
 def _starts(browser: Browser) -> None:
     def start(cache: str) -> float:
-        began = time.perf_counter()
+        began = time.time()
         with driver.serve(environment={"NUMBA_CACHE_DIR": cache}) as app:
-            page = driver.open_page(browser, f"{app.url}/classifier")
-            waited = time.perf_counter() - began
+            page = driver.open_page(browser, f"{app.url}/classifier", "[data-testid=stApp]")
+            page.add_script_tag(path=_HERE / "stopwatch.js")
+            waited = page.evaluate("firstPicture()") - began
             page.close()
         return waited
 

@@ -1,9 +1,24 @@
+const findStage = () =>
+  [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
+    .map((host) => host.shadowRoot?.querySelector(".stage"))
+    .find(Boolean);
+
+// An urgent task posted during a frame runs just after that frame is painted.
+const afterPaint = (task) => scheduler.postTask(task, { priority: "user-blocking" });
+
+// The clock's time at the stage's first paint. Polling from outside would wait for Plotly to load.
+window.firstPicture = () =>
+  new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("Nothing was drawn")), 120000);
+    const watch = () =>
+      findStage()?.dataset.scene
+        ? afterPaint(() => resolve(Date.now() / 1000))
+        : requestAnimationFrame(watch);
+    requestAnimationFrame(watch);
+  });
+
 // Times the page from a slider's release to the frames that show the new stage and charts.
 window.startStopwatch = () => {
-  const findStage = () =>
-    [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
-      .map((host) => host.shadowRoot?.querySelector(".stage"))
-      .find(Boolean);
   const drawn = () =>
     [...document.querySelectorAll(".js-plotly-plot")]
       .filter((chart) => chart.offsetHeight && chart.getBoundingClientRect().top < innerHeight - 60)
@@ -30,8 +45,7 @@ window.startStopwatch = () => {
         if (times.stage && "charts" in times) resolve(times);
         else requestAnimationFrame(() => watch(start));
       };
-      // An urgent task posted during a frame runs just after that frame is painted.
-      scheduler.postTask(painted, { priority: "user-blocking" });
+      afterPaint(painted);
     };
     const begin = ({ timeStamp }) => requestAnimationFrame(() => watch(timeStamp));
     addEventListener("pointerup", begin, { once: true, capture: true });
