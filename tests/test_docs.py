@@ -2,7 +2,6 @@
 
 import doctest
 import re
-from importlib import import_module
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -11,13 +10,10 @@ import pytest
 from nnlib.ui import links
 from nnlib.ui.navigation import LESSONS
 from nnlib.ui.state import Talk
+from tests.screens import screen_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def screen_of(lesson):
-    return import_module(f"nnlib.ui.{lesson}.screen").Screen
 
 
 def test_the_library_examples(tmp_path, monkeypatch):

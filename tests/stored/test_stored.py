@@ -1,7 +1,6 @@
 """What users stored with release 0.1.0 must keep opening. Add to these files; never change them."""
 
 import json
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ from nnlib.forward import export as forward_export
 from nnlib.perceptron import export as perceptron_export
 from nnlib.ui import links
 from nnlib.ui.navigation import LESSONS
+from tests.screens import screen_of
 
 HERE = Path(__file__).parent
 LINKS = json.loads((HERE / "links.json").read_text("utf-8"))
@@ -20,7 +20,7 @@ LINKS = json.loads((HERE / "links.json").read_text("utf-8"))
 @pytest.mark.parametrize("lesson", [lesson.path for lesson in LESSONS])
 def test_a_link_keeps_its_meaning(lesson):
     """The empty link holds the defaults, which every other link relies on."""
-    model = import_module(f"nnlib.ui.{lesson}.screen").Screen
+    model = screen_of(lesson)
     for query, meaning in LINKS[lesson].items():
         screen, problems = links.from_text(model, query)
         assert (json.loads(screen.model_dump_json(include=set(meaning))), problems) == (meaning, [])

@@ -11,6 +11,7 @@ from streamlit.testing.v1 import AppTest
 from nnlib.data.drawing import CLEARED
 from nnlib.ui import links
 from nnlib.ui.navigation import LESSONS
+from tests.screens import screen_of
 
 APP = Path(__file__).parents[2] / "app.py"
 PAGES = [lesson.path for lesson in LESSONS]
@@ -31,10 +32,6 @@ JUNK = [
     "(1,1)",
 ]
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
-
-
-def screen_of(page):
-    return import_module(f"nnlib.ui.{page}.screen").Screen
 
 
 def opened(page, query, fold=None):
