@@ -127,7 +127,7 @@ def _preview(table: "Table", reading: "Reading") -> None:
     st.text(" ".join(notes))
     read = reading.dataset
     rows = [
-        [escaped(" ".join(str(label).split())), *(f"{value:.10g}" for value in point)]
+        [escaped(str(label)), *(f"{value:.10g}" for value in point)]
         for label, point in zip(read.labels[:_PREVIEW], read.points[:_PREVIEW], strict=True)
     ]
     # Not a data grid, whose own CSV download would let a label become a formula.

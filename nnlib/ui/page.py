@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, Generic, NoReturn, TypeVar
 
 import streamlit as st
@@ -137,8 +138,8 @@ class Page(Generic[Screen]):
 
     def say(self, sentence: str, trouble: str = "") -> None:
         """What to look at. A bad value, an experiment or `trouble` with the run takes its place."""
-        alike = (each for each in self._experiments.values() if self._resembles(each))
-        tried = [each for each in alike if self.state.shows(self._changes(each))]
+        model, shown = type(self.screen), self.state.changes()
+        tried = [each for each in self._experiments.values() if _changes(model, each) == shown]
         if self.state.problems:
             self._line.error(escaped(" ".join(self.state.problems)))
         elif tried:
@@ -173,21 +174,8 @@ class Page(Generic[Screen]):
         self._line.error(escaped(message))
         st.stop()
 
-    def _resembles(self, experiment: Experiment) -> bool:
-        """A quick test that spares most reruns the exact one."""
-        return bool(self.screen.pin) == (experiment.beside is not None) and all(
-            getattr(self.screen, name) == value for name, value in experiment.changes.items()
-        )
-
-    def _changes(self, experiment: Experiment) -> dict[str, Any]:
-        beside = experiment.beside
-        return {
-            **experiment.changes,
-            "pin": "" if beside is None else pin_text(type(self.screen)(**beside)),
-        }
-
     def _try(self, question: str) -> None:
-        self._restart(self._changes(self._experiments[question]))
+        self._restart(_changes(type(self.screen), self._experiments[question]))
 
     def _restart(self, changes: Mapping[str, Any]) -> None:
         self.state.restart(changes)
@@ -207,6 +195,12 @@ def plain_errors() -> Iterator[None]:
         yield
     except ValueError as error:
         st.error(escaped(str(error)))
+
+
+@cache
+def _changes(model: type[Talk], experiment: Experiment) -> Mapping[str, Any]:
+    pin = "" if experiment.beside is None else pin_text(model(**experiment.beside))
+    return model(**experiment.changes, pin=pin).changes()
 
 
 def _packed(scene: Callable[..., Scene], arguments: tuple) -> bytes:

@@ -54,10 +54,13 @@ class State(Generic[Screen]):
         self.screen = type(self.screen)(present=self.screen.present)
         self.update(**changes)
 
+    def changes(self) -> dict[str, Any]:
+        """How the screen differs from the lesson's defaults, presenting and pausing aside."""
+        return self.screen.replace(present=False, at=-1).changes()
+
     def shows(self, changes: Mapping[str, Any]) -> bool:
         """Whether the screen is the lesson's defaults with exactly these changes."""
-        ours = self.screen.replace(present=False, at=-1)
-        return ours.changes() == type(ours)(**changes).changes()
+        return self.changes() == type(self.screen)(**changes).changes()
 
     def key(self, name: str) -> str:
         """A widget key that no other page uses."""
