@@ -176,6 +176,7 @@ def _cell_labels(shape: tuple[int, ...], texts: list[str]) -> figures.Trace:
         "x": columns.tolist(),
         "y": rows.tolist(),
         "text": texts,
+        "textfont": {"size": 14},
         "hoverinfo": "skip",
         "showlegend": False,
     }

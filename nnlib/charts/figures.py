@@ -14,7 +14,7 @@ from nnlib.data.preparation import on_plane
 
 __all__ = ["Figure"]
 Trace = dict[str, Any]
-SMALL, NORMAL = 190, 380  # heights
+SMALL, NORMAL = 180, 380  # heights
 
 
 def as_text(name: object) -> str:
@@ -23,7 +23,8 @@ def as_text(name: object) -> str:
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
-    return {"title": {"text": as_text(title), "standoff": 4}, "automargin": True, **options}
+    heading = {"text": as_text(title), "standoff": 10}
+    return {"title": heading, "automargin": True, "ticks": "", **options}
 
 
 def figure(
@@ -41,8 +42,8 @@ def figure(
     }
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
     # Room for ordinary labels, since Plotly draws a chart twice if its margins have to grow.
-    left = 60 if up["title"]["text"] else 44
-    margin = {"l": left, "r": 14, "t": 30 if height == SMALL else 52, "b": 44}
+    left = 66 if up["title"]["text"] else 44
+    margin = {"l": left, "r": 14, "t": 30 if height == SMALL else 52, "b": 50}
     shared = {"title": heading, "meta": title, "height": height, "legend": legend, "margin": margin}
     shared["template"] = {"layout": {}}  # the browser fills in the theme
     return Figure(list(traces), {**shared, "xaxis": across, "yaxis": up, **layout}, _validate=False)

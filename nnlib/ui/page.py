@@ -221,6 +221,8 @@ def _differences(pinned: Screen, now: Screen) -> tuple[str, str]:
     ]
     if not names:
         return "Pinned", "Now: change a setting to compare"
-    named, more = (names, "") if len(names) <= 2 else (names[:1], f" and {len(names) - 1} more")
+    named, more = (
+        (names, "") if len(names) <= 2 else (names[:1], f"; {len(names) - 1} more changes")
+    )
     first, second = ("; ".join(map(screen.describe, named)) + more for screen in (pinned, now))
     return f"Pinned: {first}", f"Now: {second}"
