@@ -97,11 +97,12 @@ def assess(
     final = [Layer(weights[-1:], biases[-1:]) for weights, biases in history]
     outputs = evaluate(final, settings.activation, problem.inputs(points))
 
+    some_train, some_test = problem.train[:HISTORY_ROWS], problem.test[:HISTORY_ROWS]
+    inputs = problem.inputs(points[np.concatenate([some_train, some_test])])
+    on_both = np.split(evaluate(history, settings.activation, inputs), [len(some_train)], axis=-1)
     parts = []
-    for rows in problem.train, problem.test:
-        some = rows[:HISTORY_ROWS]
-        earlier = evaluate(history, settings.activation, problem.inputs(points[some]))
-        scores = _score(problem, earlier, some)
+    for rows, earlier in zip((problem.train, problem.test), on_both, strict=True):
+        scores = _score(problem, earlier, rows[:HISTORY_ROWS])
         scores.losses[-1:], scores.accuracies[-1:] = _score(problem, outputs[..., rows], rows)
         parts.append(scores)
 

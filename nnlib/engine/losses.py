@@ -5,7 +5,7 @@ import numpy as np
 from nnlib.engine.activations import exp_minus_one
 from nnlib.engine.compiler import routine
 from nnlib.engine.network import Network
-from nnlib.engine.vectors import LANES, lane_numbers, load, spread, store, where
+from nnlib.engine.vectors import LANES, clip, lane_numbers, load, spread, store, where
 
 LOSSES = {"squared": "Squared error", "cross_entropy": "Cross-entropy", "smooth_l1": "Smooth L1"}
 SQUARED, CROSS_ENTROPY, SMOOTH_L1 = range(len(LOSSES))
@@ -37,7 +37,7 @@ def set_deltas(network: Network, loss: int, targets: np.ndarray, start: int) -> 
             if loss == SQUARED:
                 delta = 2 * error
             elif loss == SMOOTH_L1:
-                delta = where(error > 1, 1, where(error < -1, -1, error))
+                delta = clip(error, 1)
             else:
                 delta = (exp_minus_one(value - highest) + 1) / softmax_total - target
             store(network.deltas, first + output, lane, delta * share)

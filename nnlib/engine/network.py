@@ -1,8 +1,9 @@
 """A network's memory, laid out for the compiled passes.
 
 All weights and then all biases share one flat array, so an optimiser is a single loop. Each neuron
-has one row in `values`, `slopes` and `deltas`, with a column for each example in the batch. Layers
-are padded to a multiple of four neurons and batches to one of 16; the padding's weights stay zero.
+has one row in `sums`, `values` and `deltas`, with a column for each example in the batch. So that
+products need only whole tiles, layers are padded to a multiple of four neurons (two inputs will do)
+and batches to one of 16. The padding's weights stay zero.
 """
 
 from collections.abc import Sequence
@@ -22,8 +23,8 @@ SIZE, PADDED_SIZE, FIRST_ROW, FIRST_WEIGHT = range(4)
 class Network(NamedTuple):
     parameters: np.ndarray  # [1, weights + biases]
     gradients: np.ndarray  # the same
+    sums: np.ndarray  # [neurons, batch]: before the activation; overwritten, except for SiLU
     values: np.ndarray  # [neurons, batch]: after the activation
-    slopes: np.ndarray  # [neurons, batch]: of the activation
     deltas: np.ndarray  # [neurons, batch]: the loss's gradient by each weighted sum
     scratch: np.ndarray  # [batch, the widest layer]
     plan: np.ndarray
@@ -37,21 +38,26 @@ class Network(NamedTuple):
 def build(layers: Sequence[Layer], activation: str, batch_size: int) -> Network:
     """A network holding `layers`, with `activation` between them and none at the end."""
     sizes = sizes_of(layers)
+    if 0 in sizes:
+        raise ValueError("The network has a layer with no neurons.")
     padded_sizes = [padded(size, TILE) for size in sizes]
+    if sizes[0] <= 2:
+        padded_sizes[0] = 2
     rows = np.cumsum([0, *padded_sizes])
     weights = np.cumsum([0, 0, *(before * after for before, after in pairwise(padded_sizes))])
-    length = weights[-1] + padded(rows[-1], LANES)
-    values, slopes, deltas = aligned_zeros(3, rows[-1], padded(batch_size, LANES))
+    first_bias = padded(int(weights[-1]), LANES)
+    length = first_bias + padded(rows[-1], LANES)
+    sums, values, deltas = aligned_zeros(3, rows[-1], padded(batch_size, LANES))
     network = Network(
         parameters=aligned_zeros(1, length),
         gradients=aligned_zeros(1, length),
+        sums=sums if activation == "silu" else values,  # sharing keeps wide layers in the cache
         values=values,
-        slopes=slopes,
         deltas=deltas,
         scratch=aligned_zeros(values.shape[1], max(padded_sizes)),
         batch_size=batch_size,
         plan=np.column_stack([sizes, padded_sizes, rows[:-1], weights[:-1]]).astype(np.int64),
-        first_bias=int(weights[-1]),
+        first_bias=first_bias,
         first_output=int(rows[-2]),
         outputs=sizes[-1],
         activation=CODES[activation],

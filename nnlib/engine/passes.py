@@ -2,71 +2,58 @@
 
 import numpy as np
 
-from nnlib.engine.activations import LINEAR, activate
+from nnlib.engine.activations import activate, slope
 from nnlib.engine.compiler import routine
 from nnlib.engine.network import FIRST_ROW, FIRST_WEIGHT, PADDED_SIZE, SIZE, Network
-from nnlib.engine.products import multiply, multiply_rows
-from nnlib.engine.vectors import LANES, block, load, spread, store, total
+from nnlib.engine.products import multiply, multiply_rows, sum_rows
+from nnlib.engine.vectors import LANES, block, load, store
 
 
 @routine
 def forward(network: Network) -> None:
     """From the inputs in the first rows of `values`, fill in every later row."""
-    plan, values = network.plan, network.values
-    batch = values.shape[1]
-    for layer in range(1, len(plan)):
-        first, rows, columns = (
-            plan[layer, FIRST_ROW],
-            plan[layer, PADDED_SIZE],
-            plan[layer - 1, PADDED_SIZE],
-        )
-        weights = block(network.parameters, plan[layer, FIRST_WEIGHT], rows, columns)
+    plan, sums, values = network.plan, network.sums, network.values
+    batch, last = values.shape[1], len(plan) - 1
+    for layer in range(1, last + 1):
+        first, size = plan[layer, FIRST_ROW], plan[layer, SIZE]
+        columns = plan[layer - 1, PADDED_SIZE]
+        weights = block(network.parameters, plan[layer, FIRST_WEIGHT], size, columns)
+        biases = block(network.parameters, network.first_bias + first, 1, size)
         inputs = block(values, (first - columns) * batch, plan[layer - 1, SIZE], batch)
-        multiply(block(values, first * batch, rows, batch), weights, False, inputs)
+        out = block(sums if layer < last else values, first * batch, size, batch)
+        multiply(out, weights, False, inputs, biases)
 
-        kind = network.activation if layer < len(plan) - 1 else LINEAR
-        for neuron in range(first, first + plan[layer, SIZE]):
-            bias = network.parameters[0, network.first_bias + neuron]
-            for lane in range(0, batch, LANES):
-                value, slope = activate(kind, load(values, neuron, lane) + bias)
-                store(values, neuron, lane, value)
-                store(network.slopes, neuron, lane, slope)
+        if layer < last:
+            for at in range(first * batch, first * batch + out.size, LANES):
+                store(values, 0, at, activate(network.activation, load(sums, 0, at)))
 
 
 @routine
 def backward(network: Network) -> None:
     """From the outputs' rows of `deltas`, fill in `gradients` by the chain rule."""
-    plan, deltas = network.plan, network.deltas
+    plan, sums, values, deltas = network.plan, network.sums, network.values, network.deltas
     batch = deltas.shape[1]
     for layer in range(len(plan) - 1, 0, -1):
-        first, rows, columns = (
-            plan[layer, FIRST_ROW],
-            plan[layer, PADDED_SIZE],
-            plan[layer - 1, PADDED_SIZE],
-        )
-        own_deltas = block(deltas, first * batch, plan[layer, SIZE], batch)
-
-        # Through the activation; a bias's gradient is its neuron's delta, summed over the batch.
-        for neuron in range(first, first + plan[layer, SIZE]):
-            summed = spread(0)
-            for lane in range(0, batch, LANES):
-                delta = load(deltas, neuron, lane) * load(network.slopes, neuron, lane)
-                store(deltas, neuron, lane, delta)
-                summed = summed + delta
-            network.gradients[0, network.first_bias + neuron] = total(summed)
+        first, size = plan[layer, FIRST_ROW], plan[layer, SIZE]
+        columns, earlier = plan[layer - 1, PADDED_SIZE], plan[layer - 1, FIRST_ROW]
+        own_deltas = block(deltas, first * batch, size, batch)
 
         # A weight's gradient is its neuron's delta times its input, summed over the batch.
-        gradients = block(network.gradients, plan[layer, FIRST_WEIGHT], rows, columns)
-        inputs = block(network.values, (first - columns) * batch, columns, batch)
-        multiply_rows(
-            gradients, own_deltas, inputs, block(network.scratch, 0, network.batch_size, columns)
-        )
+        gradients = block(network.gradients, plan[layer, FIRST_WEIGHT], size, columns)
+        inputs = block(values, earlier * batch, columns, batch)
+        spare = block(network.scratch, 0, network.batch_size, columns)
+        multiply_rows(gradients, own_deltas, inputs, spare)
+        # A bias is a weight whose input is always 1.
+        sum_rows(block(network.gradients, network.first_bias + first, 1, size), own_deltas)
 
-        # The deltas flow back along the same weights.
+        # The deltas flow back along the same weights, and then through the activation.
         if layer > 1:
-            weights = block(network.parameters, plan[layer, FIRST_WEIGHT], rows, columns)
-            earlier = block(deltas, (first - columns) * batch, columns, batch)
-            multiply(earlier, weights, True, own_deltas)
+            weights = block(network.parameters, plan[layer, FIRST_WEIGHT], size, columns)
+            out = block(deltas, earlier * batch, plan[layer - 1, SIZE], batch)
+            multiply(out, weights, True, own_deltas, None)
+            for at in range(earlier * batch, earlier * batch + out.size, LANES):
+                rise = slope(network.activation, load(sums, 0, at), load(values, 0, at))
+                store(deltas, 0, at, load(deltas, 0, at) * rise)
 
 
 @routine

@@ -135,6 +135,18 @@ def where(_: Any, condition: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def clip(_: Any, a: Any, limit: Any) -> Any:
+    """`a`, kept between -limit and limit. NaN stays NaN."""
+
+    def build(builder: Any, vector: Any, high: Any) -> Any:
+        for beyond, bound in (">", high), ("<", builder.fneg(high)):
+            vector = builder.select(builder.fcmp_ordered(beyond, vector, bound), bound, vector)
+        return vector
+
+    return _vector(a, limit), _lowering(build)
+
+
+@intrinsic
 def low_bits_as_exponent(_: Any, a: Any) -> Any:
     """The float whose exponent field is the low bits of `a`: a power of two."""
 
@@ -145,11 +157,21 @@ def low_bits_as_exponent(_: Any, a: Any) -> Any:
     return _vector(a), _lowering(build)
 
 
-def emit_add_neighbours(builder: Any, first: Any, second: Any, run: int) -> Any:
-    """Add each run of lanes to the next run; `first` and `second` take turns in the result."""
-    starts = [start + side for start in range(0, LANES, 2 * run) for side in (0, LANES)]
-    halves = ([start + skip + lane for start in starts for lane in range(run)] for skip in (0, run))
-    return builder.fadd(*(emit_shuffle(builder, first, second, lanes) for lanes in halves))
+def emit_totals(builder: Any, vectors: list, runs: tuple[int, ...]) -> Any:
+    """Each vector's sum, one to a lane. Each step adds lanes that are `run` apart.
+
+    While there are several vectors, each step also packs two into one.
+    """
+    homes = [0] * len(vectors)
+    for step, run in enumerate(runs):
+        stay = [lane + LANES * bool(lane & run) for lane in range(LANES)]
+        cross = [lane ^ run for lane in stay]
+        homes = [home + run * (index >> step & 1) for index, home in enumerate(homes)]
+        vectors = [
+            builder.fadd(*(emit_shuffle(builder, *pair, lanes) for lanes in (stay, cross)))
+            for pair in zip(vectors[::2], vectors[1::2] or vectors, strict=True)
+        ]
+    return emit_shuffle(builder, vectors[0], vectors[0], homes)
 
 
 @intrinsic
@@ -157,9 +179,7 @@ def total(_: Any, a: Any) -> Any:
     """The sum of the lanes."""
 
     def build(builder: Any, vector: Any) -> Any:
-        for run in (8, 4, 2, 1):
-            vector = emit_add_neighbours(builder, vector, vector, run)
-        return builder.extract_element(vector, _INT(0))
+        return builder.extract_element(emit_totals(builder, [vector], (8, 4, 2, 1)), _INT(0))
 
     return types.float32(a), _lowering(build)
 
@@ -172,7 +192,7 @@ def emit_address(context: Any, builder: Any, kind: Any, array: Any, index: list,
 
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """matrix[row, column : column + 16]"""
+    """matrix[row, column : column + 16]. Past a row's end, columns run on into the next rows."""
 
     def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return builder.load(

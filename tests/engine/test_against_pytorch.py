@@ -117,3 +117,18 @@ def test_reported_losses(loss, outputs):
 def test_training_leaves_tiny_numbers_alone_afterwards():
     fit(*example([2, 3, 1], 8), "relu", "squared", 8, steps=2)
     assert np.float32(1e-38) / np.float32(10) > 0
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("sizes", [[1, 1, 1], [3, 1], [5, 30, 3], [16, 5, 16, 2]])
+def test_padding_stays_zero(activation, sizes):
+    learner = fit(*example(sizes, 50), activation, "squared", 19, 20, "adam", 0.001, 0.01)
+    for layer in network.layers_in(learner, learner.parameters[0]):
+        layer.weights[:] = layer.biases[:] = 0
+    assert not learner.parameters.any()
+
+
+def test_an_empty_layer_is_refused():
+    layers = [Layer(np.zeros((0, 2)), np.zeros(0)), Layer(np.zeros((1, 0)), np.zeros(1))]
+    with pytest.raises(ValueError, match="no neurons"):
+        network.build(layers, "relu", 1)
