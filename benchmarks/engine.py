@@ -4,7 +4,7 @@ import itertools
 import os
 from functools import partial
 
-from benchmarks import peers
+from benchmarks import peak, peers
 from benchmarks.report import figure, race, seconds
 from nnlib import car, classifier
 
@@ -67,5 +67,13 @@ def _beside_jax(name: str, settings: classifier.Settings, target: float) -> None
     ours, *theirs = race(partial(classifier.train, settings), *rivals, rounds=5)
     to_us = 1e6 / settings.steps
     steps = f"{ours * to_us:.2f} against {min(theirs) * to_us:.1f} us a step"
-    detail = f"{steps}; JAX compiled in {first_call - theirs[0]:.1f} s"
+    floor = _multiply_adds(settings) / peak.multiply_adds_a_second()
+    ceiling = f"ceiling {min(theirs) / floor:.2f}x"
+    detail = f"{steps}; {ceiling}; JAX compiled in {first_call - theirs[0]:.1f} s"
     figure(f"{name}, beside JAX", min(theirs) / ours, least=target, detail=detail)
+
+
+def _multiply_adds(settings: classifier.Settings) -> int:
+    """In a run's products: forward, for the gradients, and back through all but the first layer."""
+    first, *later = (a * b for a, b in itertools.pairwise((2, *settings.hidden, 1)))
+    return (2 * first + 3 * sum(later)) * settings.batch_size * settings.steps
