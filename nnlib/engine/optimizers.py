@@ -45,8 +45,9 @@ def update(network: Network, optimizer: Optimizer, rate: float) -> None:
     # Adam's averages start at zero; these undo that bias.
     adam_rate, root_correction = rate / (1 - powers[0]), 1 / np.sqrt(1 - powers[1])
 
-    for at in range(0, network.parameters.shape[1], LANES):
-        parameter, gradient = load(network.parameters, 0, at), load(network.gradients, 0, at)
+    parameters = network.parameters
+    for at in range(0, parameters.shape[1], LANES):
+        parameter, gradient = load(parameters, 0, at), load(network.gradients, 0, at)
         if at < network.first_bias:
             pull = spread(0)
             if optimizer.l1:
@@ -54,18 +55,23 @@ def update(network: Network, optimizer: Optimizer, rate: float) -> None:
             gradient = gradient + multiply_add(optimizer.l2, parameter, pull)
 
         if optimizer.kind == SGD:
-            change = rate * gradient
+            store(parameters, 0, at, parameter - rate * gradient)
         elif optimizer.kind == MOMENTUM:
             velocity = multiply_add(BETA_1, load(averages, 0, at), gradient)
             store(averages, 0, at, velocity)
-            change = rate * velocity
+            store(parameters, 0, at, parameter - rate * velocity)
         else:
             mean = multiply_add(BETA_1, load(averages, 0, at), (1 - BETA_1) * gradient)
             square = multiply_add(BETA_2, load(averages, 1, at), (1 - BETA_2) * gradient * gradient)
             store(averages, 0, at, mean)
             store(averages, 1, at, square)
+
+    # Adam moves in a loop of its own: the processor overlaps short rounds better than long ones.
+    if optimizer.kind == ADAM:
+        for at in range(0, parameters.shape[1], LANES):
+            mean, square = load(averages, 0, at), load(averages, 1, at)
             change = adam_rate * mean / multiply_add(sqrt(square), root_correction, EPSILON)
-        store(network.parameters, 0, at, parameter - change)
+            store(parameters, 0, at, load(parameters, 0, at) - change)
 
 
 @routine
