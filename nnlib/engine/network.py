@@ -1,7 +1,7 @@
 """A network's memory, laid out for the compiled passes.
 
 All weights and then all biases share one flat array, so an optimiser is a single loop. Each neuron
-has one row in `sums`, `values` and `deltas`, with a column for each example in the batch. So that
+has one row in `values`, `slopes` and `deltas`, with a column for each example in the batch. So that
 products need only whole tiles, layers are padded to a multiple of four neurons (two inputs will do)
 and batches to one of 16. The padding's weights stay zero.
 """
@@ -23,10 +23,10 @@ SIZE, PADDED_SIZE, FIRST_ROW, FIRST_WEIGHT = range(4)
 class Network(NamedTuple):
     parameters: np.ndarray  # [1, weights + biases]
     gradients: np.ndarray  # the same
-    sums: np.ndarray  # [neurons, batch]: before the activation; overwritten, except for SiLU
     values: np.ndarray  # [neurons, batch]: after the activation
+    slopes: np.ndarray  # [neurons, batch]: of the activation
     deltas: np.ndarray  # [neurons, batch]: the loss's gradient by each weighted sum
-    scratch: np.ndarray  # [batch, the widest layer]
+    scratch: np.ndarray  # room for the widest layer, as [batch, neurons]
     plan: np.ndarray
     batch_size: int
     first_bias: int  # the neuron in row r has its bias at first_bias + r
@@ -47,12 +47,12 @@ def build(layers: Sequence[Layer], activation: str, batch_size: int) -> Network:
     weights = np.cumsum([0, 0, *(before * after for before, after in pairwise(padded_sizes))])
     first_bias = padded(int(weights[-1]), LANES)
     length = first_bias + padded(rows[-1], LANES)
-    sums, values, deltas = aligned_zeros(3, rows[-1], padded(batch_size, LANES))
+    values, slopes, deltas = aligned_zeros(3, rows[-1], padded(batch_size, LANES))
     network = Network(
         parameters=aligned_zeros(1, length),
         gradients=aligned_zeros(1, length),
-        sums=sums if activation == "silu" else values,  # sharing keeps wide layers in the cache
         values=values,
+        slopes=slopes,
         deltas=deltas,
         scratch=aligned_zeros(values.shape[1], max(padded_sizes)),
         batch_size=batch_size,

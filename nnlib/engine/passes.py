@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nnlib.engine.activations import activate, slope
+from nnlib.engine.activations import activate
 from nnlib.engine.compiler import routine
 from nnlib.engine.network import FIRST_ROW, FIRST_WEIGHT, PADDED_SIZE, SIZE, Network
 from nnlib.engine.products import multiply, multiply_rows, sum_rows
@@ -12,7 +12,7 @@ from nnlib.engine.vectors import LANES, block, load, store
 @routine
 def forward(network: Network) -> None:
     """From the inputs in the first rows of `values`, fill in every later row."""
-    plan, sums, values = network.plan, network.sums, network.values
+    plan, values = network.plan, network.values
     batch, last = values.shape[1], len(plan) - 1
     for layer in range(1, last + 1):
         first, size = plan[layer, FIRST_ROW], plan[layer, SIZE]
@@ -20,18 +20,17 @@ def forward(network: Network) -> None:
         weights = block(network.parameters, plan[layer, FIRST_WEIGHT], size, columns)
         biases = block(network.parameters, network.first_bias + first, 1, size)
         inputs = block(values, (first - columns) * batch, plan[layer - 1, SIZE], batch)
-        out = block(sums if layer < last else values, first * batch, size, batch)
-        multiply(out, weights, False, inputs, biases)
-
+        out = block(values, first * batch, size, batch)
+        slopes = block(network.slopes, first * batch, size, batch)
+        multiply(slopes if layer < last else out, weights, False, inputs, biases, None)
         if layer < last:
-            for at in range(first * batch, first * batch + out.size, LANES):
-                store(values, 0, at, activate(network.activation, load(sums, 0, at)))
+            activate(network.activation, out, slopes, network.scratch)
 
 
 @routine
 def backward(network: Network) -> None:
     """From the outputs' rows of `deltas`, fill in `gradients` by the chain rule."""
-    plan, sums, values, deltas = network.plan, network.sums, network.values, network.deltas
+    plan, values, deltas = network.plan, network.values, network.deltas
     batch = deltas.shape[1]
     for layer in range(len(plan) - 1, 0, -1):
         first, size = plan[layer, FIRST_ROW], plan[layer, SIZE]
@@ -50,10 +49,8 @@ def backward(network: Network) -> None:
         if layer > 1:
             weights = block(network.parameters, plan[layer, FIRST_WEIGHT], size, columns)
             out = block(deltas, earlier * batch, plan[layer - 1, SIZE], batch)
-            multiply(out, weights, True, own_deltas, None)
-            for at in range(earlier * batch, earlier * batch + out.size, LANES):
-                rise = slope(network.activation, load(sums, 0, at), load(values, 0, at))
-                store(deltas, 0, at, load(deltas, 0, at) * rise)
+            slopes = block(network.slopes, earlier * batch, columns, batch)
+            multiply(out, weights, True, own_deltas, None, slopes)
 
 
 @routine

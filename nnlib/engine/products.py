@@ -24,21 +24,21 @@ _MANY_REGISTERS = bool(binding.get_host_cpu_features().get("avx512f"))
 
 @routine
 def multiply(
-    out: np.ndarray, left: np.ndarray, transposed: bool, right: np.ndarray, biases: Any
+    out: np.ndarray, left: np.ndarray, transposed: bool, right: np.ndarray, biases: Any, scales: Any
 ) -> None:
-    """out = left @ right, or left.T @ right. `biases` is None, or a number to add to each row."""
+    """out = (left @ right + biases.T) * scales, perhaps with left.T. Either extra may be None."""
     rows, width = out.shape
     steps = (1, left.shape[1]) if transposed else (left.shape[1], 1)
     if rows == 1 and width % (2 * LANES) == 0:
-        _multiply_1_by_32(out, left, steps, right, biases)
+        _multiply_1_by_32(out, left, steps, right, biases, scales)
     elif _MANY_REGISTERS and width % (4 * LANES) == 0:
-        _multiply_4_by_64(out, left, steps, right, biases)
+        _multiply_4_by_64(out, left, steps, right, biases, scales)
     elif _MANY_REGISTERS and width % (2 * LANES) == 0:
-        _multiply_4_by_32(out, left, steps, right, biases)
+        _multiply_4_by_32(out, left, steps, right, biases, scales)
     elif _MANY_REGISTERS and -rows % 8 < TILE:
-        _multiply_8_by_16(out, left, steps, right, biases)
+        _multiply_8_by_16(out, left, steps, right, biases, scales)
     else:
-        _multiply_4_by_16(out, left, steps, right, biases)
+        _multiply_4_by_16(out, left, steps, right, biases, scales)
 
 
 @routine
@@ -46,7 +46,7 @@ def multiply_rows(out: np.ndarray, left: np.ndarray, right: np.ndarray, spare: n
     """out = left @ right.T. `spare` is room for right.T, with a row for each column that counts."""
     if len(right) % LANES == 0:
         _transpose(spare, right)
-        multiply(out, left, False, spare, None)
+        multiply(out, left, False, spare, None, None)
     else:
         _dot_rows(out, left, right)
 
@@ -61,11 +61,15 @@ def _outer_sums(builder: Any, stop: Any, step: int, count: int, factors: Any) ->
 
 
 def _tiled_multiply(height: int, width: int) -> Any:
-    """out[i, j] = biases[i] + sum over k of left.flat[i * steps[0] + k * steps[1]] * right[k, j]"""
+    """`multiply` in tiles of one shape. left[i, k] is left.flat[i * steps[0] + k * steps[1]]."""
     rows, columns = range(height), range(0, width, LANES)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> None:
         out, left, right = (Matrix.of(context, builder, args[index]) for index in (0, 1, 3))
+        biases, scales = (
+            None if kind == types.none else Matrix.of(context, builder, value)
+            for kind, value in zip(signature.args[4:], args[4:], strict=True)
+        )
         left = left._replace(steps=cgutils.unpack_tuple(builder, args[2]))
         with loop(builder, out.rows, height) as row, loop(builder, out.columns, width) as column:
 
@@ -74,15 +78,16 @@ def _tiled_multiply(height: int, width: int) -> Any:
                 return [down.spread(i, 0) for i in rows], [along.load(0, j) for j in columns]
 
             sums = _outer_sums(builder, right.rows, 1, height * len(columns), factors)
-            if signature.args[4] != types.none:
-                biases = Matrix.of(context, builder, args[4]).moved(0, row)
-                spread = [biases.spread(0, i) for i in rows for _ in columns]
-                sums = list(map(builder.fadd, sums, spread))
-            for place, vector in zip(product(rows, columns), sums, strict=True):
-                out.moved(row, column).store(*place, vector)
+            for (i, j), vector in zip(product(rows, columns), sums, strict=True):
+                if biases:
+                    vector = builder.fadd(vector, biases.moved(0, row).spread(0, i))
+                if scales:
+                    vector = builder.fmul(vector, scales.moved(row, column).load(i, j))
+                out.moved(row, column).store(i, j, vector)
 
-    def typed(_: Any, out: Any, left: Any, steps: Any, right: Any, biases: Any) -> Any:
-        return types.void(MATRIX, MATRIX, types.UniTuple(types.intp, 2), MATRIX, biases), lower
+    def typed(_: Any, out: Any, left: Any, steps: Any, right: Any, biases: Any, scales: Any) -> Any:
+        pair = types.UniTuple(types.intp, 2)
+        return types.void(MATRIX, MATRIX, pair, MATRIX, biases, scales), lower
 
     return intrinsic(typed)
 
