@@ -1,93 +1,25 @@
 """A lecture hall on loopback: real websocket sessions, bounded in number and in time."""
 
 import asyncio
-import itertools
 import math
-import random
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
-from typing import NamedTuple
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import connect
 
 from benchmarks import driver
 from benchmarks.report import figure
+from benchmarks.viewer import Viewer, Wait, dice, seeds
 
 VIEWERS, ARRIVING_SECONDS = 200, 10
 ACTIVE, ACTIVE_SECONDS, PAUSE = 50, 120, 5
 DISTINCT_RUNS = 2_000
 _HEAVIEST = "hidden=64,64,64,64,64,64&steps=200000&activation=tanh"
-_seeds = itertools.count(1)
-_dice = random.Random(0)
-
-
-class Wait(NamedTuple):
-    page: float  # seconds until the whole page has arrived
-    stage: float
-
+_HEAVIEST_SWEEP = "hidden=1,1,1,1,1,1&steps=100000&activation=tanh"
 
 Waits = dict[str, list[Wait]]
-
-
-class Viewer:
-    """Speaks Streamlit's protocol as a browser does, and draws nothing."""
-
-    def __init__(self, url: str, lesson: str) -> None:
-        self.url, self.lesson, self.query = url.replace("http", "ws", 1), lesson, ""
-        self.slider_id, self.stops, self.stop, self.stage_came = "", [""], "", 0.0
-
-    async def arrive(self, query: str = "") -> Wait:
-        start = time.perf_counter()
-        self.socket = await connect(
-            f"{self.url}/_stcore/stream",
-            max_size=None,
-            ping_interval=None,
-            open_timeout=driver.PATIENCE,
-            proxy=None,
-        )
-        connecting = time.perf_counter() - start
-        return Wait(*(connecting + part for part in await self.rerun(query)))
-
-    async def slide(self) -> Wait:
-        self.stop = _dice.choice([stop for stop in self.stops if stop != self.stop])
-        return await self.rerun(self.query, self.stop)
-
-    async def new_run(self) -> Wait:
-        return await self.rerun(f"seed={next(_seeds)}")
-
-    async def rerun(self, query: str, stop: str = "") -> Wait:
-        request, start = BackMsg(), time.perf_counter()
-        request.rerun_script.page_name, request.rerun_script.query_string = self.lesson, query
-        if stop:
-            request.rerun_script.widget_states.widgets.add(
-                id=self.slider_id
-            ).string_array_value.data.append(stop)
-        self.query = query
-        await self.socket.send(request.SerializeToString())
-        async with asyncio.timeout(driver.PATIENCE):
-            while not self._is_last(ForwardMsg.FromString(await self.socket.recv(decode=False))):
-                pass
-        return Wait(time.perf_counter() - start, self.stage_came - start)
-
-    def _is_last(self, message: ForwardMsg) -> bool:
-        element = message.delta.new_element
-        if element.WhichOneof("type") in ("exception", "alert"):
-            raise RuntimeError(f"{self.lesson}?{self.query}: {element}")
-        if element.HasField("bidi_component"):
-            self.stage_came = time.perf_counter()
-        if element.slider.label in ("Learning rate", "Input 0"):
-            self.slider_id, self.stops = element.slider.id, list(element.slider.options)
-        if message.HasField("page_info_changed"):
-            self.query = message.page_info_changed.query_string
-        return (
-            message.HasField("script_finished")
-            and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
-        )
 
 
 def main() -> None:
@@ -130,7 +62,8 @@ async def _measure(server: driver.Server) -> None:
     await _each(room, lambda viewer: viewer.rerun(viewer.query), ARRIVING_SECONDS)
     figure("Peak memory with the room", max(memory), most=690, unit="MB")
 
-    await _beside_heavy_viewers(server, alone[2])
+    await _beside_three(server, alone[2], "runs", _heavy_run)
+    await _beside_three(server, alone[2], "sweeps", _heavy_sweep)
     levels = []
     for _ in range(4):
         await _each(room[:8], Viewer.new_run, 0, math.ceil(DISTINCT_RUNS / 4 / 8))
@@ -156,7 +89,7 @@ async def _each(
     waits: Waits = defaultdict(list)
 
     async def run(viewer: Viewer) -> None:
-        first = time.monotonic() + _dice.uniform(0, period)
+        first = time.monotonic() + dice.uniform(0, period)
         for turn in range(times):
             await asyncio.sleep(first + turn * period - time.monotonic())
             waits[viewer.lesson].append(await act(viewer))
@@ -178,17 +111,26 @@ def _compare(name: str, crowded: Waits, alone: Waits) -> None:
         )
 
 
-async def _beside_heavy_viewers(server: driver.Server, viewer: Viewer) -> None:
+async def _heavy_run(viewer: Viewer) -> None:
+    await viewer.arrive(f"{_HEAVIEST}&seed={next(seeds)}")
+
+
+async def _heavy_sweep(viewer: Viewer) -> None:
+    await viewer.arrive(f"{_HEAVIEST_SWEEP}&seed={next(seeds)}")
+    await viewer.sweep()
+
+
+async def _beside_three(
+    server: driver.Server, viewer: Viewer, name: str, burden: Callable[[Viewer], Awaitable[None]]
+) -> None:
     usual = np.median([(await viewer.new_run()).stage for _ in range(20)])
     heavy = [Viewer(server.url, "classifier") for _ in range(3)]
-    working = [
-        asyncio.create_task(each.arrive(f"{_HEAVIEST}&seed={next(_seeds)}")) for each in heavy
-    ]
+    working = [asyncio.ensure_future(burden(each)) for each in heavy]
     await asyncio.sleep(2)
     slowed = np.median([(await viewer.new_run()).stage for _ in range(20)])
     if any(task.done() for task in working):
         raise RuntimeError("A heavy run ended early, so this measured nothing.")
-    figure("A default run beside three of the heaviest", float(slowed / usual), most=3)
+    figure(f"A default run beside three of the heaviest {name}", float(slowed / usual), most=3)
 
     for task, each in zip(working, heavy, strict=True):
         task.cancel()
