@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
@@ -23,7 +24,11 @@ Waits = dict[str, list[Wait]]
 
 
 def main() -> None:
-    with driver.serve() as server:
+    # A new deployment compiles its kernels, and keeps some of the memory that this takes.
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        driver.serve(environment={"NUMBA_CACHE_DIR": empty}) as server,
+    ):
         asyncio.run(_measure(server))
 
 

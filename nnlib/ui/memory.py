@@ -15,4 +15,5 @@ def keep_small() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         # Each rerun is a new thread, and threads would get up to eight half-empty heaps a core.
         mallopt(_M_ARENA_MAX, 2)
-        mallopt(_M_MMAP_THRESHOLD, 2**20)
+        # Large buffers stay out of the heap, where cached results would pin the holes they leave.
+        mallopt(_M_MMAP_THRESHOLD, 2**17)

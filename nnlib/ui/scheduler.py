@@ -19,7 +19,7 @@ from nnlib.progress import Progress
 
 Result = TypeVar("Result")
 
-CACHE_BYTES = 48 * 2**20
+CACHE_BYTES = 40 * 2**20  # enough for a table at the size limit, and a run on it
 QUICK_SLOTS, QUICK_SECONDS = 2, 0.3
 MOST_SLOW_JOBS = 12  # each holds its memory while it waits its turn
 _POLL_SECONDS = 0.1
