@@ -38,7 +38,7 @@ class Network(NamedTuple):
 def build(layers: Sequence[Layer], activation: str, batch_size: int) -> Network:
     """A network holding `layers`, with `activation` between them and none at the end."""
     sizes = sizes_of(layers)
-    if 0 in sizes:
+    if 0 in sizes:  # a product always writes at least one tile
         raise ValueError("The network has a layer with no neurons.")
     padded_sizes = [padded(size, TILE) for size in sizes]
     if sizes[0] <= 2:

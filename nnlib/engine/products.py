@@ -35,7 +35,7 @@ def multiply(
         _multiply_4_by_64(out, left, steps, right, biases, scales)
     elif _MANY_REGISTERS and width % (2 * LANES) == 0:
         _multiply_4_by_32(out, left, steps, right, biases, scales)
-    elif _MANY_REGISTERS and -rows % 8 < TILE:
+    elif _MANY_REGISTERS and -rows % 8 < TILE:  # with their padding, the rows come in eights
         _multiply_8_by_16(out, left, steps, right, biases, scales)
     else:
         _multiply_4_by_16(out, left, steps, right, biases, scales)

@@ -18,6 +18,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numba.np.arrayobj import populate_array
 
+from nnlib.engine.compiler import routine
+
 LANES = 16
 TILE = 4  # matrices are worked on four rows at a time, and padded to match
 Vector = Any
@@ -134,16 +136,11 @@ def where(_: Any, condition: Any, a: Any, b: Any) -> Any:
     return _vector(condition, a, b), _lowering(ir.IRBuilder.select)
 
 
-@intrinsic
-def clip(_: Any, a: Any, limit: Any) -> Any:
+@routine
+def clip(a: Vector, limit: float) -> Vector:
     """`a`, kept between -limit and limit. NaN stays NaN."""
-
-    def build(builder: Any, vector: Any, high: Any) -> Any:
-        for beyond, bound in (">", high), ("<", builder.fneg(high)):
-            vector = builder.select(builder.fcmp_ordered(beyond, vector, bound), bound, vector)
-        return vector
-
-    return _vector(a, limit), _lowering(build)
+    a = where(a > limit, limit, a)
+    return where(a < -limit, -limit, a)
 
 
 @intrinsic
@@ -160,7 +157,8 @@ def low_bits_as_exponent(_: Any, a: Any) -> Any:
 def emit_totals(builder: Any, vectors: list, runs: tuple[int, ...]) -> Any:
     """Each vector's sum, one to a lane. Each step adds lanes that are `run` apart.
 
-    While there are several vectors, each step also packs two into one.
+    While there are several vectors, each step also packs two into one. The order of `runs`
+    sets the rounding, so changing a caller's order changes what links show.
     """
     homes = [0] * len(vectors)
     for step, run in enumerate(runs):
@@ -184,10 +182,10 @@ def total(_: Any, a: Any) -> Any:
     return types.float32(a), _lowering(build)
 
 
-def emit_address(context: Any, builder: Any, kind: Any, array: Any, index: list, item: Any) -> Any:
+def _address(context: Any, builder: Any, kind: Any, array: Any, index: list) -> Any:
     view = context.make_array(kind)(context, builder, array)
     pointer = cgutils.get_item_pointer(context, builder, kind, view, index, wraparound=False)
-    return builder.bitcast(pointer, item.as_pointer())
+    return builder.bitcast(pointer, FLOATS.as_pointer())
 
 
 @intrinsic
@@ -195,9 +193,7 @@ def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """matrix[row, column : column + 16]. Past a row's end, columns run on into the next rows."""
 
     def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.load(
-            emit_address(context, builder, matrix, args[0], args[1:], FLOATS), align=4
-        )
+        return builder.load(_address(context, builder, matrix, args[0], args[1:]), align=4)
 
     return _vector(matrix, types.intp, types.intp), lower
 
@@ -207,7 +203,7 @@ def store(_: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
     """matrix[row, column : column + 16] = vector"""
 
     def lower(context: Any, builder: Any, _: Any, args: Any) -> None:
-        address = emit_address(context, builder, matrix, args[0], args[1:3], FLOATS)
+        address = _address(context, builder, matrix, args[0], args[1:3])
         builder.store(args[3], address, align=4)
 
     return types.void(matrix, types.intp, types.intp, _vector), lower
