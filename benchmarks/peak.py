@@ -1,5 +1,7 @@
 """The most arithmetic that one core can do, which bounds any lead over a peer."""
 
+from functools import cache
+
 import numpy as np
 
 from benchmarks.report import race
@@ -9,6 +11,7 @@ from nnlib.engine.vectors import LANES, aligned_zeros, load, multiply_add, store
 _CHAINS, _ROUNDS = 8, 5_000_000
 
 
+@cache
 def multiply_adds_a_second() -> float:
     numbers = aligned_zeros(_CHAINS, LANES)
     (best,) = race(lambda: _spin(numbers))
