@@ -1,9 +1,11 @@
 """What users stored with release 0.1.0 must keep opening. Add to these files; never change them."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 from nnlib import classifier, forward, perceptron
 from nnlib.classifier import export as classifier_export
@@ -12,9 +14,15 @@ from nnlib.perceptron import export as perceptron_export
 from nnlib.ui import links
 from nnlib.ui.navigation import LESSONS
 from tests.screens import screen_of
+from tests.stored.outcomes import OUTCOMES
 
 HERE = Path(__file__).parent
 LINKS = json.loads((HERE / "links.json").read_text("utf-8"))
+RESULTS = json.loads((HERE / "results.json").read_text("utf-8"))
+
+SAME_BITS = sys.platform == "linux" and get_host_cpu_features().get("fma", False)
+# Without fused multiply-add a sum rounds differently, and training magnifies that.
+MARGINS = {"training_accuracy": 0.05, "loss": 0.03, "trips": 8, "sand_share": 0.05}
 
 
 @pytest.mark.parametrize("lesson", [lesson.path for lesson in LESSONS])
@@ -24,6 +32,24 @@ def test_a_link_keeps_its_meaning(lesson):
     for query, meaning in LINKS[lesson].items():
         screen, problems = links.from_text(model, query)
         assert (json.loads(screen.model_dump_json(include=set(meaning))), problems) == (meaning, [])
+
+
+@pytest.mark.parametrize(
+    ("lesson", "query"), [(lesson, query) for lesson in RESULTS for query in RESULTS[lesson]]
+)
+def test_a_link_keeps_its_settings_data_and_result(lesson, query):
+    stored = RESULTS[lesson][query]
+    screen, problems = links.from_text(screen_of(lesson), query)
+    settings = json.loads(screen.model_dump_json(include=set(screen.changes())))
+    assert (settings, problems) == (stored["settings"], [])
+
+    outcome = OUTCOMES[lesson](screen)
+    assert outcome["data"] == pytest.approx(stored["data"], rel=1e-9, abs=1e-9)
+    for name, figure in stored["figures"].items():
+        margin = 1e-9 if SAME_BITS else MARGINS.get(name, 1e-9)
+        assert outcome["figures"][name] == pytest.approx(figure, rel=1e-6, abs=margin), name
+    if SAME_BITS:
+        assert outcome.get("bits") == stored.get("bits")
 
 
 def test_a_saved_perceptron_opens():
