@@ -11,6 +11,7 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
+from nnlib.errors import InputError
 from nnlib.wording import number
 
 
@@ -30,10 +31,10 @@ class Control:
             for item in value:
                 self.check(item)
         elif self.choices and value not in self.choices:
-            raise ValueError(f"{self.label} must be one of: {', '.join(self.choices)}.")
+            raise InputError(f"{self.label} must be one of: {', '.join(self.choices)}.")
         elif limits and isinstance(value, int | float) and not limits[0] <= value <= limits[1]:
             low, high = (number(limit, digits=10) for limit in limits)
-            raise ValueError(f"{self.label} must be between {low} and {high}.")
+            raise InputError(f"{self.label} must be between {low} and {high}.")
 
     def describe(self, value: object) -> str:
         if isinstance(value, bool):
@@ -66,7 +67,7 @@ Part = TypeVar("Part", bound="BaseSettings")
 
 
 class BaseSettings(BaseModel):
-    """Frozen settings that refuse a bad value with a `ValueError` holding one plain sentence."""
+    """Frozen settings that refuse a bad value with a `InputError` holding one plain sentence."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True
@@ -76,7 +77,7 @@ class BaseSettings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise ValueError(self._sentence(error)) from None
+            raise InputError(self._sentence(error)) from None
 
     @classmethod
     def control(cls, name: str) -> Control:

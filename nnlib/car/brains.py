@@ -8,6 +8,7 @@ import numpy as np
 from nnlib.car.world import ACTIONS, senses_with
 from nnlib.engine import optimizers, weights_file
 from nnlib.engine.blueprint import Layer, layers_of, sizes_of
+from nnlib.errors import InputError
 
 if TYPE_CHECKING:
     from torch import nn
@@ -20,15 +21,15 @@ def brain_layers(brain: Brain) -> list[Layer]:
     """A brain's layers, checked to fit the car. ReLU is assumed between them."""
     layers = brain if isinstance(brain, list) else layers_of(brain)
     if not layers:
-        raise ValueError("The brain has no Linear layers.")
+        raise InputError("The brain has no Linear layers.")
     sizes = sizes_of(layers)
     senses_with(sizes[0])
     if sizes[-1] != len(ACTIONS):
-        raise ValueError(f"The brain has the wrong shape: it gives {sizes[-1]} Q-values, not 3.")
+        raise InputError(f"The brain has the wrong shape: it gives {sizes[-1]} Q-values, not 3.")
     if [layer.weights.shape[1] for layer in layers] != sizes[:-1]:
-        raise ValueError("The brain has the wrong shape: its layers do not fit one another.")
+        raise InputError("The brain has the wrong shape: its layers do not fit one another.")
     if len(layers) > MAX_LAYERS or max(sizes) > MAX_WIDTH:
-        raise ValueError(
+        raise InputError(
             f"The brain is too large: the limit is {MAX_LAYERS} layers of {MAX_WIDTH} neurons."
         )
     return layers
@@ -69,7 +70,7 @@ def read_brain(file: weights_file.Source) -> list[Layer]:
     contents = weights_file.read(file)
     layers = brain_layers(weights_file.layers_in(contents.get("state_dict", contents)))
     if max(np.abs(array).max() for layer in layers for array in layer) > 10_000:
-        raise ValueError("The brain's weights are too large to drive with.")
+        raise InputError("The brain's weights are too large to drive with.")
     return layers
 
 

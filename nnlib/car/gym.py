@@ -10,6 +10,7 @@ from nnlib.car.maps import sand_map
 from nnlib.car.settings import Settings
 from nnlib.car.training import world_for
 from nnlib.engine.compiler import kernel
+from nnlib.errors import InputError
 
 _move, _sense = kernel(world.move), kernel(world.sense)
 
@@ -37,7 +38,7 @@ class CarEnv(gymnasium.Env):
 
     def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict]:
         if not 0 <= action < len(world.ACTIONS):
-            raise ValueError("The action must be 0 (straight), 1 (left) or 2 (right).")
+            raise InputError("The action must be 0 (straight), 1 (left) or 2 (right).")
         reward, on_sand, arrived = _move(self._world, self._car, int(action))
         return self._observe(), reward, False, False, {"on_sand": on_sand, "arrived": arrived}
 

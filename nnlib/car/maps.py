@@ -8,6 +8,7 @@ import numpy as np
 
 from nnlib.car.world import HEIGHT, WIDTH
 from nnlib.data import drawing as drawings
+from nnlib.errors import InputError
 
 MAPS = {"open": "Open", "dunes": "Dunes", "road": "Road", "walls": "Walls"}
 BOUNDS = (0.0, 0.0, float(WIDTH), float(HEIGHT))
@@ -22,7 +23,7 @@ _WALLS = ((260, 600), (260, 260)), ((540, 0), (540, 340))
 def sand_map(name: str = "dunes", drawing: str = "") -> np.ndarray:
     """A built-in map with `drawing` painted on it: a new boolean array [600, 800], y up."""
     if name not in MAPS:
-        raise ValueError(f"Map must be one of: {', '.join(MAPS)}.")
+        raise InputError(f"Map must be one of: {', '.join(MAPS)}.")
     return painted(_built_in(name), drawing)
 
 

@@ -9,6 +9,7 @@ from nnlib.car.settings import Settings
 from nnlib.car.training import train, world_for
 from nnlib.car.world import TEST_START, TURNS
 from nnlib.engine.blueprint import Layer, sizes_of
+from nnlib.errors import InputError
 
 TEST_STEPS, MAX_STEPS = 5_000, 1_000_000
 
@@ -21,7 +22,7 @@ def drive(
 ) -> Drive:
     """Drive from (700, 60), facing left. `settings` gives the action rule, rewards and seed."""
     if not isinstance(steps, int | np.integer) or not 1 <= steps <= MAX_STEPS:
-        raise ValueError(f"Steps must be a whole number between 1 and {MAX_STEPS:,}.")
+        raise InputError(f"Steps must be a whole number between 1 and {MAX_STEPS:,}.")
     settings = settings or Settings()
     sand = sand_map(settings.map, settings.drawing) if sand is None else sand
     layers = brain_layers(train(settings, sand).stages[-1] if model is None else model)

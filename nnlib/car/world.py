@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlib.engine.compiler import kernel, routine
+from nnlib.errors import InputError
 
 WIDTH, HEIGHT, MARGIN = 800, 600, 10
 GOALS, GOAL_RADIUS = ((20.0, 580.0), (780.0, 20.0)), 100
@@ -77,7 +78,7 @@ def senses_with(inputs: int) -> str:
         if senses.inputs == inputs:
             return name
     allowed = " or ".join(str(senses.inputs) for senses in SENSES.values())
-    raise ValueError(f"The brain has the wrong shape: it takes {inputs} inputs, not {allowed}.")
+    raise InputError(f"The brain has the wrong shape: it takes {inputs} inputs, not {allowed}.")
 
 
 class World(NamedTuple):
@@ -100,7 +101,7 @@ def build(
 ) -> World:
     sand = np.asarray(sand)
     if sand.shape != (HEIGHT, WIDTH) or sand.dtype != bool:
-        raise ValueError(f"Sand must be a boolean array of {HEIGHT} rows and {WIDTH} columns.")
+        raise InputError(f"Sand must be a boolean array of {HEIGHT} rows and {WIDTH} columns.")
     sand_before = np.empty((HEIGHT + 1, WIDTH + 1), np.uint16)
     _add_up(sand.copy(), sand_before)
     return World(

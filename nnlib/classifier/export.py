@@ -17,6 +17,7 @@ from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.engine.starts import starting_weights
 from nnlib.engine.supervised import DECAY_EVERY, one_frame
 from nnlib.engine.weights_file import Source
+from nnlib.errors import InputError
 from nnlib.wording import count
 
 _OPTIMIZERS = {
@@ -60,7 +61,7 @@ def load(source: Source, settings: Settings | None = None, dataset: Dataset | No
     problem = pose(settings, dataset)
     _check_names(facts, problem.dataset)
     if sizes_of(layers) != (sizes := sizes_for(settings, problem)):
-        raise ValueError(
+        raise InputError(
             "The model has the wrong shape: "
             f"this data needs {count(sizes[0], 'input')} and {count(sizes[-1], 'output')}."
         )
@@ -75,7 +76,7 @@ def _names(dataset: Dataset) -> dict[str, list[str]]:
 def _check_names(facts: Mapping[str, Any], dataset: Dataset) -> None:
     for kind, names in _names(dataset).items():
         if str(facts.get(kind, names)) != str(names):
-            raise ValueError(
+            raise InputError(
                 f"The model was trained on other {kind}: {facts[kind]!s:.200}. Load its data first."
             )
 

@@ -10,6 +10,7 @@ from nnlib.data import Dataset
 from nnlib.data.drawing import Bounds, draw_points
 from nnlib.data.generators import generate
 from nnlib.data.preparation import Scale, frame_around, split
+from nnlib.errors import InputError
 
 LESSON_BOUNDS = (-3.0, -3.0, 3.0, 3.0)
 
@@ -99,9 +100,9 @@ def pose(settings: Settings, dataset: Dataset | None = None) -> Problem:
         train, test = _lesson_split(origin, round(settings.points * settings.train_share))
     else:
         if not len(dataset):
-            raise ValueError("The dataset has no rows.")
+            raise InputError("The dataset has no rows.")
         if len(dataset.classes) > MAX_CLASSES:
-            raise ValueError(
+            raise InputError(
                 f"The labels name {len(dataset.classes):,} classes; the limit is {MAX_CLASSES}."
             )
         train, test = split(dataset, settings.train_share, settings.sample)

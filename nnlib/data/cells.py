@@ -12,6 +12,7 @@ from typing import NamedTuple
 import charset_normalizer
 import pandas as pd
 
+from nnlib.errors import InputError
 from nnlib.progress import Progress
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_UNPACKED = 10 * 2**20, 100_000, 200, 60 * 2**20
@@ -33,17 +34,17 @@ class Grid(NamedTuple):
 
 def read_grid(raw: bytes, progress: Progress) -> Grid:
     if len(raw) > MAX_BYTES:
-        raise ValueError(f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit.")
+        raise InputError(f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit.")
     if raw.startswith(b"PK\x03\x04"):
         return _read_workbook(raw, progress)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError("This is an old .xls or a password-protected workbook: save it as .xlsx.")
+        raise InputError("This is an old .xls or a password-protected workbook: save it as .xlsx.")
     encodings = ["utf_8", "utf_16", "cp1252"]
     text = str(
         charset_normalizer.from_bytes(raw, threshold=1, cp_isolation=encodings).best() or "\0"
     )
     if "\0" in text:
-        raise ValueError("This is not a table: it must be UTF-8, UTF-16 or Windows text, or .xlsx.")
+        raise InputError("This is not a table: it must be UTF-8, UTF-16 or Windows text, or .xlsx.")
 
     lines = io.StringIO(text, newline=None).readlines()
     if text.startswith("sep="):  # a hint for Excel
@@ -52,7 +53,7 @@ def read_grid(raw: bytes, progress: Progress) -> Grid:
     try:
         return Grid(_gather(_split(lines, separator), len(lines), progress), separator, "")
     except csv.Error:
-        raise ValueError("A quotation mark is opened but never closed.") from None
+        raise InputError("A quotation mark is opened but never closed.") from None
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -112,9 +113,9 @@ def _gather(lines: Lines, expected: int, progress: Progress) -> pd.DataFrame:
     while batch := dict(islice(filled, batch_size)):
         rows, width = rows + len(batch), max(map(len, batch.values()))
         if width > MAX_COLUMNS:
-            raise ValueError(f"The table has more than {MAX_COLUMNS} columns, which is the limit.")
+            raise InputError(f"The table has more than {MAX_COLUMNS} columns, which is the limit.")
         if rows > MAX_ROWS + MAX_PREAMBLE:
-            raise ValueError(TOO_MANY_ROWS)
+            raise InputError(TOO_MANY_ROWS)
         columns = dict(enumerate(zip_longest(*batch.values(), fillvalue="")))
         parts.append(pd.DataFrame(columns, index=list(batch), dtype="str"))
         batch_size = max(_CELLS_AT_ONCE // width, 2_000)
@@ -134,13 +135,13 @@ def _read_workbook(raw: bytes, progress: Progress) -> Grid:
     """The first sheet that holds a table."""
     import openpyxl
 
-    damaged = ValueError("The workbook is damaged, or is not an .xlsx file.")
+    damaged = InputError("The workbook is damaged, or is not an .xlsx file.")
     try:
         archive = zipfile.ZipFile(io.BytesIO(raw))
     except zipfile.BadZipFile:
         raise damaged from None
     if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
-        raise ValueError(
+        raise InputError(
             f"The workbook unpacks to more than {MAX_UNPACKED // 2**20} MB, which is the limit. "
             "Save it as CSV."
         )
@@ -162,7 +163,7 @@ def _read_workbook(raw: bytes, progress: Progress) -> Grid:
 
     for sheet, rows in guarded(sheets()):
         if rows > MAX_ROWS + MAX_PREAMBLE:
-            raise ValueError(TOO_MANY_ROWS)
+            raise InputError(TOO_MANY_ROWS)
         texts = (
             ["" if cell is None else str(cell) for cell in row] for row in guarded(sheet.values)
         )

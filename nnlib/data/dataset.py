@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnlib.errors import InputError
+
 LARGEST = 1e30
 
 
@@ -34,31 +36,31 @@ class Dataset:
             self.points = np.array(points, dtype=float)
             self.labels = np.array(labels, dtype=float if regression else None)
         except (TypeError, ValueError):
-            raise ValueError("Points must be rows of numbers, all of the same length.") from None
+            raise InputError("Points must be rows of numbers, all of the same length.") from None
         if self.points.ndim != 2 or self.points.shape[1] == 0:
-            raise ValueError("Points must be rows of numbers, all of the same length.")
+            raise InputError("Points must be rows of numbers, all of the same length.")
         if self.labels.shape != (len(self.points),):
-            raise ValueError("There must be one label for each point.")
+            raise InputError("There must be one label for each point.")
         if not (np.abs(self.points) <= LARGEST).all():
-            raise ValueError(
+            raise InputError(
                 f"Every coordinate must be a finite number, at most {LARGEST:g} in size."
             )
         if self.labels.dtype == object:
             self.labels = self.labels.astype(str)
         if self.labels.dtype.kind == "f" and not np.isfinite(self.labels).all():
-            raise ValueError("Every label must be text or a finite number.")
+            raise InputError("Every label must be text or a finite number.")
         self.points.flags.writeable = self.labels.flags.writeable = False
 
         features = self.points.shape[1]
         self.feature_names = tuple(feature_names) or tuple(f"x{i + 1}" for i in range(features))
         if len(self.feature_names) != features:
-            raise ValueError("There must be one feature name for each coordinate.")
+            raise InputError("There must be one feature name for each coordinate.")
         self.label_name = label_name
         self.regression, self.from_table = regression, from_table
         present = [] if regression else np.unique(self.labels).tolist()
         self.classes: tuple[Any, ...] = tuple(classes) or tuple(present)
         if not set(present) <= set(self.classes):
-            raise ValueError("Every label must be one of the classes.")
+            raise InputError("Every label must be one of the classes.")
 
     def __len__(self) -> int:
         return len(self.points)

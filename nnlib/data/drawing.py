@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import AfterValidator
 
 from nnlib.data.dataset import Dataset
+from nnlib.errors import InputError
 from nnlib.settings import Control
 
 VERSION = "1"
@@ -48,11 +49,11 @@ def decode(text: str) -> list[Stroke]:
     if not text:
         return []
     if len(text) > MAX_CHARACTERS:
-        raise ValueError("The drawing is too large for a link: undo some of it, or clear it.")
-    damaged = ValueError("The drawing is damaged, perhaps because its link was cut short.")
+        raise InputError("The drawing is too large for a link: undo some of it, or clear it.")
+    damaged = InputError("The drawing is damaged, perhaps because its link was cut short.")
     version, _, body = text.partition(".")
     if version != VERSION:
-        newer = ValueError("The drawing was made by a newer release of Neural Lab.")
+        newer = InputError("The drawing was made by a newer release of Neural Lab.")
         raise newer if version.isdecimal() and body else damaged
     try:
         packed = base64.b64decode(body + "=" * (-len(body) % 4), altchars=b"-_", validate=True)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from nnlib.data.dataset import Dataset
+from nnlib.errors import InputError
 
 Sample = tuple[np.ndarray, np.ndarray]
 
@@ -90,7 +91,7 @@ def generate(
 ) -> Dataset:
     """Noise moves points after they are labelled. Only `many_clouds` has more than two classes."""
     if shape not in SHAPES:
-        raise ValueError(f"Dataset must be one of: {', '.join(SHAPES)}.")
+        raise InputError(f"Dataset must be one of: {', '.join(SHAPES)}.")
     random, classes = RandomState(seed), classes if shape == "many_clouds" else 2
     points, labels = SHAPES[shape].sample(random, rows, classes)
     points = points + noise * random.randn(rows, 2)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from nnlib.data import numerals
 from nnlib.data.cells import MAX_PREAMBLE, Grid
+from nnlib.errors import InputError
 
 _SAMPLE = 300
 
@@ -20,7 +21,7 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
     """The data rows, each column's name ("" if it has none), and the number of title lines."""
     cells = grid.cells
     if min(cells.shape) < 2:
-        raise ValueError("A table needs at least two rows and two columns; none was found.")
+        raise InputError("A table needs at least two rows and two columns; none was found.")
     filled = (cells != "").to_numpy()
     lengths = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
     spaced = grid.separator.isspace() and grid.separator != "\t"
@@ -33,7 +34,7 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
     usual = filled[-len(later) :].mean(axis=0) >= 0.5
     numeric = usual & [mostly_numbers(column) for _, column in later.items()]
     if not numeric.any():
-        raise ValueError("No column holds numbers, so there is nothing to learn from.")
+        raise InputError("No column holds numbers, so there is nothing to learn from.")
 
     numbers, words = number[:, numeric].sum(axis=1), word[:, numeric].sum(axis=1)
     width = int(np.flatnonzero(usual)[-1]) + 1
@@ -60,7 +61,7 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
         and body.iloc[:, 0].is_unique
         and numeric[-1] != numeric[-2]
     ):
-        raise ValueError(
+        raise InputError(
             f"Line {cells.index[top_row]} has one name too few for the {width} columns."
         )
 
@@ -102,7 +103,7 @@ def _has_names(
         for column, count in zip(texts, counts, strict=True)
     )
     if odd_word or words[at]:
-        raise ValueError(
+        raise InputError(
             f"Line {cells.index[at]} could be column names or data. "
             "Say which, with the header option."
         )
@@ -119,6 +120,6 @@ def _check_lengths(
     for at in odd[:MAX_PREAMBLE]:
         numbers = numerals.fits(body.iloc[at].astype("str"))
         if numbers[0] or numbers.sum() >= min(2, width - 1):
-            raise ValueError(
+            raise InputError(
                 f"Line {body.index[at]} has {lengths[at]} cells, but the table has {width} columns."
             )

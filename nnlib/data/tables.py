@@ -14,6 +14,7 @@ from nnlib.data import numerals
 from nnlib.data.cells import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, read_grid
 from nnlib.data.dataset import LARGEST, Dataset
 from nnlib.data.layout import find_body, mostly_numbers
+from nnlib.errors import InputError
 from nnlib.progress import Progress, unwatched
 from nnlib.wording import count
 
@@ -70,11 +71,11 @@ class Table:
         features = self.guess_features(label) if features is None else list(features)
         for name in (label, *features):
             if name not in self.cells:
-                raise ValueError(
+                raise InputError(
                     f"There is no column “{name}”. There are: {', '.join(self.cells)}."
                 )
         if not features or label in features:
-            raise ValueError("Choose at least one feature column, other than the label.")
+            raise InputError("Choose at least one feature column, other than the label.")
 
         kept, left_out = np.ones(len(self.cells), bool), {}
         for name in (label, *features):
@@ -82,7 +83,7 @@ class Table:
             if lacking.any():
                 kept, left_out[name] = kept & ~lacking, int(lacking.sum())
         if not kept.any():
-            raise ValueError("Every row lacks a value in one of the chosen columns.")
+            raise InputError("Every row lacks a value in one of the chosen columns.")
         points = np.column_stack([self._numbers(name, kept) for name in features])
         labels = self._labels(label, kept)
         dataset = Dataset(points, labels, feature_names=features, label_name=label, from_table=True)
@@ -92,14 +93,14 @@ class Table:
         cells, mark = self.cells[name][kept], self.marks.get(name, ".")
         if not mark:
             unsure = self.cells[name][self.cells[name].str.contains("[.,]")]
-            raise ValueError(
+            raise InputError(
                 f"Line {unsure.index[0]}, column “{name}”: “{unsure.iloc[0]}” could have a decimal "
                 "mark or a thousands mark. Say which, with the decimal mark option."
             )
         values = numerals.parse(cells, mark)
         for at in np.flatnonzero(~(np.abs(values) <= LARGEST))[:1]:
             trouble = "is not a number" if np.isnan(values[at]) else "is too large"
-            raise ValueError(
+            raise InputError(
                 f"Line {cells.index[at]}, column “{name}”: “{cells.iloc[at][:40]}” {trouble}."
             )
         return values
@@ -107,13 +108,13 @@ class Table:
     def _labels(self, name: str, kept: np.ndarray) -> np.ndarray:
         cells = self.cells[name][kept]
         if _SUMMARY.fullmatch(cells.iloc[-1]) and (cells == cells.iloc[-1]).sum() == 1:
-            raise ValueError(f"Line {cells.index[-1]} looks like a row of totals: remove it.")
+            raise InputError(f"Line {cells.index[-1]} looks like a row of totals: remove it.")
         if name in self.marks and numerals.fits(cells).all():
             values = self._numbers(name, kept)
             whole = (values == values.round()).all() and np.abs(values).max() < 2**53
             return values.astype(np.int64) if whole else values
         for line, cell in cells[cells.str.len() > 100].head(1).items():
-            raise ValueError(
+            raise InputError(
                 f"Line {line}, column “{name}”: “{cell[:40]}…” is too long for a label."
             )
         # Labels that differ only in case, spacing or a full stop take their commonest spelling.
@@ -140,7 +141,7 @@ def open_table(
 ) -> Table:
     """Find the table in a path, open file or bytes. `header` and `decimal` overrule guesses."""
     if decimal not in (None, ".", ","):
-        raise ValueError("The decimal mark must be a point or a comma.")
+        raise InputError("The decimal mark must be a point or a comma.")
     if isinstance(source, str | Path):
         with Path(source).open("rb") as file:
             return open_table(file, header, decimal, progress=progress)
@@ -148,7 +149,7 @@ def open_table(
     grid = read_grid(raw.encode() if isinstance(raw, str) else raw, progress)
     body, given, titles = find_body(grid, header)
     if len(body) > MAX_ROWS:
-        raise ValueError(TOO_MANY_ROWS)
+        raise InputError(TOO_MANY_ROWS)
 
     cells = body.set_axis(_unique_names(given), axis=1)
     evident = {

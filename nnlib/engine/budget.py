@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from nnlib.engine.vectors import LANES, TILE, padded
+from nnlib.errors import InputError
 from nnlib.progress import Progress
 
 # One unit of work is one weight applied to one row, forwards and back.
@@ -19,7 +20,7 @@ def step_work(sizes: Sequence[int], batch_size: int) -> int:
 
 def check(work: int, budget: int, what: str) -> None:
     if work > budget:
-        raise ValueError(
+        raise InputError(
             f"{what} needs {work / budget:.0%} of the work budget. "
             "Lower the steps, the batch size, or the number or size of the hidden layers."
         )

@@ -15,6 +15,7 @@ import numpy as np
 from nnlib.engine.activations import CODES
 from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.engine.vectors import LANES, TILE, aligned_zeros, padded
+from nnlib.errors import InputError
 
 # The columns of Network.plan, which has a row for each layer, the inputs first.
 SIZE, PADDED_SIZE, FIRST_ROW, FIRST_WEIGHT = range(4)
@@ -39,7 +40,7 @@ def build(layers: Sequence[Layer], activation: str, batch_size: int) -> Network:
     """A network holding `layers`, with `activation` between them and none at the end."""
     sizes = sizes_of(layers)
     if 0 in sizes:  # a product always writes at least one tile
-        raise ValueError("The network has a layer with no neurons.")
+        raise InputError("The network has a layer with no neurons.")
     padded_sizes = [padded(size, TILE) for size in sizes]
     if sizes[0] <= 2:
         padded_sizes[0] = 2

@@ -9,6 +9,7 @@ from typing import Any
 
 from nnlib.engine import weights_file
 from nnlib.engine.blueprint import Layer, to_module
+from nnlib.errors import InputError
 
 FORMAT = 1
 
@@ -24,7 +25,7 @@ def read(source: weights_file.Source, lesson: str) -> tuple[list[Layer], Mapping
     if "state_dict" not in contents:
         return weights_file.layers_in(contents), {}
     if repr(contents.get("format", FORMAT)) != repr(FORMAT):
-        raise ValueError("The file was saved by a newer release of Neural Lab.")
+        raise InputError("The file was saved by a newer release of Neural Lab.")
     if str(contents.get("lesson", lesson)) != lesson:
-        raise ValueError("The file holds a model from another lesson.")
+        raise InputError("The file holds a model from another lesson.")
     return weights_file.layers_in(contents["state_dict"]), contents

@@ -11,6 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from nnlib.engine.blueprint import Layer
+from nnlib.errors import InputError
 
 MAX_BYTES = 5_000_000
 Source = str | Path | bytes | IO[bytes]
@@ -36,7 +37,7 @@ def read(source: Source) -> Mapping[str, Any]:
     import torch
 
     raw = _raw_bytes(source)
-    too_large = ValueError(f"The file is too large: the limit is {MAX_BYTES // 10**6} MB.")
+    too_large = InputError(f"The file is too large: the limit is {MAX_BYTES // 10**6} MB.")
     if len(raw) > MAX_BYTES or _unpacked_size(raw) > MAX_BYTES:
         raise too_large
     try:
@@ -44,14 +45,14 @@ def read(source: Source) -> Mapping[str, Any]:
             contents = torch.load(io.BytesIO(raw), map_location="cpu", weights_only=True)
     except Exception as error:  # a damaged pickle can raise nearly anything
         if "GLOBAL" in str(error):
-            raise ValueError(
+            raise InputError(
                 "The file holds Python objects as well as weights, so it is not safe to open."
             ) from None
-        raise ValueError(
+        raise InputError(
             "The file is damaged, or is not in a format that PyTorch can open safely."
         ) from None
     if not isinstance(contents, Mapping):
-        raise ValueError("The file does not hold a dictionary of weights.")
+        raise InputError("The file does not hold a dictionary of weights.")
     return contents
 
 
@@ -67,25 +68,25 @@ def layers_in(state: object) -> list[Layer]:
         and tensor.is_cpu
         for tensor in tensors
     ):
-        raise ValueError("The file does not hold a network's weights.")
+        raise InputError("The file does not hold a network's weights.")
     if sum(tensor.numel() for tensor in tensors) > MAX_BYTES // 4:  # a view can outgrow its file
-        raise ValueError("The network in the file is too large.")
+        raise InputError("The network in the file is too large.")
 
     layers: list[Layer] = []
     for tensor in tensors:
         values = (tensor if tensor.dtype == torch.float64 else tensor.float()).numpy(force=True)
         if not np.isfinite(values).all():
-            raise ValueError("The file holds weights that are not finite numbers.")
+            raise InputError("The file holds weights that are not finite numbers.")
         if values.ndim == 2 and values.size:
             layers.append(Layer(values, np.zeros(len(values), values.dtype)))
         elif layers and values.shape == layers[-1].biases.shape:
             layers[-1] = layers[-1]._replace(biases=values)
         else:
-            raise ValueError("The file has the wrong shape: it must hold only Linear layers.")
+            raise InputError("The file has the wrong shape: it must hold only Linear layers.")
     if len(tensors) > 2 * len(layers):
-        raise ValueError("The file has the wrong shape: it must hold only Linear layers.")
+        raise InputError("The file has the wrong shape: it must hold only Linear layers.")
     if any(len(first.biases) != then.weights.shape[1] for first, then in pairwise(layers)):
-        raise ValueError("The file has the wrong shape: its layers do not fit one another.")
+        raise InputError("The file has the wrong shape: its layers do not fit one another.")
     return layers
 
 

@@ -8,6 +8,7 @@ from nnlib.data.export import to_csv
 from nnlib.engine import saved_models, scripts
 from nnlib.engine.blueprint import sizes_of
 from nnlib.engine.weights_file import Source
+from nnlib.errors import InputError
 from nnlib.forward import descent
 from nnlib.forward.settings import MAX_DEPTH, MAX_WIDTH, Settings, written_out
 from nnlib.forward.tracing import model, trace
@@ -37,7 +38,7 @@ def changes_from(source: Source, settings: Settings) -> dict[str, Any]:
     layers, facts = saved_models.read(source, "forward")
     inputs, *hidden, outputs = sizes_of(layers)
     if len(hidden) > MAX_DEPTH or len(set(hidden)) > 1 or max(inputs, *hidden, outputs) > MAX_WIDTH:
-        raise ValueError(
+        raise InputError(
             f"The model has the wrong shape: this page takes up to {MAX_DEPTH} hidden layers "
             f"of one size, and up to {MAX_WIDTH} nodes in a layer."
         )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlib.engine.blueprint import layers_of, to_module
+from nnlib.errors import InputError
 from nnlib.forward.settings import Settings
 from nnlib.wording import factor, number, products
 
@@ -67,11 +68,11 @@ def trace(network: "nn.Sequential | None" = None, inputs: ArrayLike | None = Non
     try:
         rows = np.array(Settings().inputs if inputs is None else inputs, float)
     except (TypeError, ValueError):
-        raise ValueError("Inputs must be numbers.") from None
+        raise InputError("Inputs must be numbers.") from None
     if rows.ndim not in (1, 2) or rows.shape[-1] != first.in_features:
-        raise ValueError(f"Inputs must be {first.in_features} numbers, or rows of that many.")
+        raise InputError(f"Inputs must be {first.in_features} numbers, or rows of that many.")
     if not np.isfinite(rows).all():
-        raise ValueError("Inputs must be finite numbers.")
+        raise InputError("Inputs must be finite numbers.")
 
     with torch.no_grad():
         passes = list(propagate(stages, torch.tensor(rows).to(first.weight)))
@@ -98,7 +99,7 @@ def stages_of(network: "nn.Sequential") -> Iterator[tuple[Any, "nn.Sequential"]]
     modules = list(network) if isinstance(network, nn.Sequential) else [network]
     starts = [index for index, module in enumerate(modules) if isinstance(module, nn.Linear)]
     if starts[:1] != [0] or any(list(module.children()) for module in modules):
-        raise ValueError(
+        raise InputError(
             "The model must be a Sequential of Linear layers, each then its activation."
         )
     for start, stop in zip(starts, [*starts[1:], len(modules)], strict=True):

@@ -6,6 +6,7 @@ from nnlib.data.export import to_csv
 from nnlib.engine import saved_models, scripts
 from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.engine.weights_file import Source
+from nnlib.errors import InputError
 from nnlib.perceptron import rule
 from nnlib.perceptron.problem import Problem
 from nnlib.perceptron.training import Run
@@ -42,7 +43,7 @@ def start_from(source: Source, problem: Problem) -> tuple[float, ...]:
     """A saved model's weights, as start weights for `problem`."""
     layers, _ = saved_models.read(source, "perceptron")
     if sizes_of(layers) != [problem.coordinates, 1]:
-        raise ValueError(
+        raise InputError(
             f"The model has the wrong shape: "
             f"these points need one neuron with {problem.coordinates} inputs."
         )

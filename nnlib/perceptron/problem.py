@@ -8,6 +8,7 @@ import numpy as np
 from nnlib.data import Dataset
 from nnlib.data.drawing import Bounds, draw_points
 from nnlib.data.preparation import Scale, frame_around, split
+from nnlib.errors import InputError
 from nnlib.perceptron import datasets
 from nnlib.perceptron.settings import Settings
 
@@ -55,12 +56,12 @@ def pose(settings: Settings, dataset: Dataset | None = None, positive: Any = Non
         measured = dataset.from_table and len(dataset)
         bounds = frame_around(dataset.points) if measured else _square_around(dataset.points)
     if dataset.regression:
-        raise ValueError("The perceptron needs classes, not values to predict.")
+        raise InputError("The perceptron needs classes, not values to predict.")
 
     classes = (-1, 1) if set(dataset.classes) <= {-1, 1} else dataset.classes
     positive = classes[-1] if positive is None else positive
     if positive not in classes:
-        raise ValueError(f"The positive class must be one of: {', '.join(map(str, classes))}.")
+        raise InputError(f"The positive class must be one of: {', '.join(map(str, classes))}.")
     others = [str(name) for name in classes if name != positive]
     side_names = others[0] if len(others) == 1 else "the rest", str(positive)
 

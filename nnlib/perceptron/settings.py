@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from nnlib.data.drawing import Drawing
+from nnlib.errors import InputError
 from nnlib.perceptron.datasets import DATASETS
 from nnlib.settings import BaseSettings, Control, Seed, even_stops, log_stops
 
@@ -63,8 +64,8 @@ class Settings(BaseSettings):
     @classmethod
     def _labelled_rows(cls, rows: tuple[tuple[float, ...], ...]) -> tuple[tuple[float, ...], ...]:
         if any(len(row) != len(rows[0]) or not 2 <= len(row) <= 201 for row in rows):
-            raise ValueError("Points must all have the same number of coordinates, then a label.")
+            raise InputError("Points must all have the same number of coordinates, then a label.")
         for number, row in enumerate(rows, start=1):
             if row[-1] not in (-1, 1):
-                raise ValueError(f"The label of point {number} must be 1 or -1.")
+                raise InputError(f"The label of point {number} must be 1 or -1.")
         return rows

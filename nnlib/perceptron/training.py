@@ -8,6 +8,7 @@ import numpy as np
 
 from nnlib.data import Dataset
 from nnlib.engine.blueprint import Layer, to_module
+from nnlib.errors import InputError
 from nnlib.perceptron.problem import Problem, pose
 from nnlib.perceptron.rule import learn
 from nnlib.perceptron.settings import Settings
@@ -120,7 +121,7 @@ def start_weights(settings: Settings, coordinates: int) -> np.ndarray:
     if not settings.start:
         return np.pad(EXERCISE_START, (0, coordinates))[: coordinates + 1]
     if len(settings.start) != coordinates + 1:
-        raise ValueError(
+        raise InputError(
             f"Start weights must be {coordinates + 1} numbers: "
             "the bias, then one for each coordinate."
         )

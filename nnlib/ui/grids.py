@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from nnlib.errors import InputError
 from nnlib.ui.state import State
 from nnlib.ui.text import escaped
 from nnlib.wording import number
@@ -18,15 +19,15 @@ def parse_number(text: object, place: str, largest: float = LARGEST) -> float:
     """As people type it: with a decimal comma, or a true minus sign."""
     typed = "" if text is None else str(text).strip()
     if not typed:
-        raise ValueError(f"{place} is empty.")
+        raise InputError(f"{place} is empty.")
     if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", typed):
-        raise ValueError(f"{place}: “{typed}” is ambiguous. Leave out the comma, or use a point.")
+        raise InputError(f"{place}: “{typed}” is ambiguous. Leave out the comma, or use a point.")
     try:
         value = float(typed.replace(",", ".").replace("−", "-"))
     except ValueError:
-        raise ValueError(f"{place}: “{typed[:30]}” is not a number.") from None
+        raise InputError(f"{place}: “{typed[:30]}” is not a number.") from None
     if not math.isfinite(value) or abs(value) > largest:
-        raise ValueError(f"{place} must be a finite number, at most {number(largest)} in size.")
+        raise InputError(f"{place} must be a finite number, at most {number(largest)} in size.")
     return value
 
 
@@ -88,7 +89,7 @@ def edited_rows(
             if column in cells and index not in edits["deleted_rows"]:
                 try:
                     rows[index][at] = parse_number(cells[column], f"{name}, {column}")
-                except ValueError as error:
+                except InputError as error:
                     errors.append(str(error))
     kept = (row for index, row in enumerate(rows) if index not in edits["deleted_rows"])
     return [row for row in kept if not any(map(math.isnan, row))], errors

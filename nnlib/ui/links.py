@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
+from nnlib.errors import InputError
 from nnlib.settings import BaseSettings
 
 Model = TypeVar("Model", bound=BaseSettings)
@@ -32,7 +33,7 @@ def from_query(model: type[Model], query: Mapping[str, str]) -> tuple[Model, lis
                 value = _from_text(model, name, query[name])
                 model(**{name: value})
                 values[name] = value
-            except ValueError as error:
+            except InputError as error:
                 problems.append(f"{error} The link's value was replaced by the default.")
     return model(**values), problems
 
@@ -51,7 +52,7 @@ def _from_text(model: type[BaseSettings], name: str, text: str) -> Any:
     """Pydantic reads single values and the items of a list; only nesting needs parsing here."""
     label = model.control(name).label
     if len(text) > MAX_VALUE_CHARACTERS:
-        raise ValueError(f"{label} is too large for a link.")
+        raise InputError(f"{label} is too large for a link.")
     if not isinstance(model.model_fields[name].default, tuple):
         return text
     if "(" not in text:
@@ -59,7 +60,7 @@ def _from_text(model: type[BaseSettings], name: str, text: str) -> Any:
     try:
         return json.loads(f"[{text}]".replace("(", "[").replace(")", "]"))
     except (ValueError, RecursionError):
-        raise ValueError(f"{label} is damaged, perhaps because the link was cut short.") from None
+        raise InputError(f"{label} is damaged, perhaps because the link was cut short.") from None
 
 
 def check_fits(settings: BaseSettings) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from nnlib import data
+from nnlib.errors import InputError
 from nnlib.settings import Control
 from nnlib.ui import controls, showing, uploads, work
 from nnlib.ui.state import State
@@ -29,7 +30,7 @@ def left_behind(state: State) -> list[str]:
 
 
 def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
-    """`check` raises `ValueError` for a dataset that the lesson cannot take."""
+    """`check` raises `InputError` for a dataset that the lesson cannot take."""
     draft = state.private.setdefault("draft", {"header": "Guess", "decimal": "Guess"})
     _sources(state, draft)
     if "file" not in draft:
@@ -49,7 +50,7 @@ def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
             label, features = _columns(state, draft, table.value)
         reading = work.compute(_read, table, label, features, status=status)
         check(reading.value.dataset)
-    except ValueError as error:
+    except InputError as error:
         st.error(escaped(f"{error} The data on the page is unchanged."))
         return
     if draft.get("accepted") != reading.key:

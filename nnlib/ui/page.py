@@ -9,6 +9,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from nnlib.errors import InputError
 from nnlib.experiments import Experiment
 from nnlib.stage.packing import pack
 from nnlib.stage.scene import Scene, side_by_side
@@ -74,30 +75,27 @@ class Page(Generic[Screen]):
                     "Experiments",
                     self._experiments,
                     key=key,
-                    size="small",
                     on_click=lambda: self._try(st.session_state[key]),
                 )
                 if self._can_pin:
                     st.button(
                         "Unpin" if screen.pin else "Pin this run",
                         key=state.key("pin"),
-                        size="small",
                         on_click=lambda: state.update(pin="" if screen.pin else pin_text(screen)),
                     )
                 if random:
                     st.button(
                         "New seed",
-                        size="small",
                         on_click=lambda: state.update(seed=state.screen.next_seed),
                     )
-                st.button("Reset to the lesson", size="small", on_click=self._restart, args=[{}])
+                st.button("Reset to the lesson", on_click=self._restart, args=[{}])
             controls.setting(state, *toggles, "present")
 
     def groups(self, **groups: Callable[[Any], None]) -> None:
         """Folded controls. A group's widgets are made only while it is open."""
         for label, fill in groups.items() if not self.screen.present else ():
             popover = self._groups.popover(
-                label, key=self.state.key(f"group_{label}"), size="small", on_change="rerun"
+                label, key=self.state.key(f"group_{label}"), on_change="rerun"
             )
             if popover.open:
                 with popover, st.container(width=260, gap="xsmall"):
@@ -107,7 +105,7 @@ class Page(Generic[Screen]):
         """A result that the page cannot do without."""
         try:
             return work.compute(function, *arguments, status=self._line)
-        except ValueError as error:
+        except InputError as error:
             self._stop(str(error))
 
     def stage(
@@ -193,7 +191,7 @@ def plain_errors() -> Iterator[None]:
     """Show the library's refusal as a message, and carry on with the page."""
     try:
         yield
-    except ValueError as error:
+    except InputError as error:
         st.error(escaped(str(error)))
 
 

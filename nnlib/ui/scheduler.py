@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
+from nnlib.errors import InputError
 from nnlib.progress import Progress
 
 Result = TypeVar("Result")
@@ -123,7 +124,7 @@ class Scheduler:
             watch(share_done)
             if slow or time.thread_time() - started > QUICK_SECONDS:
                 if lane is self._quick and len(self._slow) >= MOST_SLOW_JOBS:
-                    raise ValueError("The server is busy with long runs. Try fewer steps, or wait.")
+                    raise InputError("The server is busy with long runs. Try fewer steps, or wait.")
                 lane.leave(ticket)
                 lane, ticket = self._slow, self._slow.join()
             while not ticket.wait(_POLL_SECONDS):

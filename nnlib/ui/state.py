@@ -10,6 +10,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import streamlit as st
 
+from nnlib.errors import InputError
 from nnlib.settings import BaseSettings, Control
 from nnlib.ui import links
 
@@ -46,7 +47,7 @@ class State(Generic[Screen]):
             screen = self.screen.replace(**{"at": -1, **changes})
             links.check_fits(screen)
             self.screen, self.problems, self.changed = screen, [], True
-        except ValueError as error:
+        except InputError as error:
             self.problems = [str(error)]
 
     def restart(self, changes: Mapping[str, Any]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from nnlib.engine.weights_file import MAX_BYTES
+from nnlib.errors import InputError
 from nnlib.settings import Control
 from nnlib.ui import controls, work
 from nnlib.ui.state import State
@@ -35,7 +36,7 @@ def switch(state: State, kind: str, label: str) -> None:
 
 
 def weights(state: State, label: str, accept: Callable[[work.Done[bytes]], None]) -> None:
-    """An uploader for PyTorch files. `accept` takes the file's bytes, or raises `ValueError`."""
+    """An uploader for PyTorch files. `accept` takes the file's bytes, or raises `InputError`."""
     key = state.key("weights_file")
 
     def receive() -> None:
@@ -43,7 +44,7 @@ def weights(state: State, label: str, accept: Callable[[work.Done[bytes]], None]
         if file := st.session_state[key]:
             try:
                 accept(work.given(file.getvalue()))
-            except ValueError as error:
+            except InputError as error:
                 state.private["weights_error"] = f"{error} Nothing was changed."
 
     st.file_uploader(label, key=key, on_change=receive, max_upload_size=MAX_BYTES // 10**6)

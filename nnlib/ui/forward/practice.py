@@ -3,6 +3,7 @@
 import streamlit as st
 
 from nnlib import forward
+from nnlib.errors import InputError
 from nnlib.ui.grids import parse_number
 from nnlib.ui.state import State
 from nnlib.ui.text import escaped
@@ -25,7 +26,7 @@ def exercise(state: State, trace: forward.Trace, identity: str) -> int:
                     answers |= (
                         {name: parse_number(typed, name, largest=1e300)} if typed.strip() else {}
                     )
-                except ValueError as error:
+                except InputError as error:
                     notes[name].caption(f":red[{escaped(str(error))}]")
     marks = forward.mark(trace, answers)
     for name, mark in marks.items():

@@ -8,6 +8,7 @@ from nnlib.charts import perceptron as charts
 from nnlib.data import Dataset
 from nnlib.data.drawing import CLEARED
 from nnlib.data.export import dataset_csv
+from nnlib.errors import InputError
 from nnlib.perceptron import export, rule
 from nnlib.perceptron.settings import MAX_TYPED_POINTS
 from nnlib.ui import grids, showing, uploads
@@ -72,7 +73,7 @@ def edit(state: State, run: perceptron.Run) -> None:
 
 def check_table(dataset: Dataset) -> None:
     if len(dataset.classes) > _MOST_CLASSES:
-        raise ValueError(
+        raise InputError(
             f"The labels name {len(dataset.classes):,} classes; the limit is {_MOST_CLASSES}."
         )
 
