@@ -1,5 +1,6 @@
 """A network that learns to sort points into classes, or to fit a surface."""
 
+from nnlib.classifier.advice import advise
 from nnlib.classifier.diagnosis import diagnose
 from nnlib.classifier.editing import edit
 from nnlib.classifier.run import Run
@@ -7,4 +8,4 @@ from nnlib.classifier.settings import Settings
 from nnlib.classifier.sweeps import map_of, seeds_of, sweep
 from nnlib.classifier.training import train
 
-__all__ = ["Run", "Settings", "diagnose", "edit", "map_of", "seeds_of", "sweep", "train"]
+__all__ = ["Run", "Settings", "advise", "diagnose", "edit", "map_of", "seeds_of", "sweep", "train"]

@@ -1,14 +1,16 @@
-"""One sentence on what went wrong in a run, from its own numbers, and what to try."""
+"""One sentence on what a run's own numbers show. Causes and cures are left to `advice`."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from nnlib.classifier.run import HISTORY_ROWS, Run
-from nnlib.wording import count, number
+from nnlib.wording import number, percent
 
-_FITS, _HIGH_RATE = 0.9, 0.1
-_GAP = 0.1  # between training and test accuracy
+_SOME_FIT, _GOOD_FIT, _FULL_FIT, _POOR_TEST = 0.05, 0.9, 0.98, 0.8
+_HIGH_RATE = 0.1
+_JUMP = 1.1  # from one snapshot's loss to the next
+GAP = 0.05  # between training and test accuracy: the least that suggests overfitting
 
 
 class Diagnosis(NamedTuple):
@@ -17,71 +19,47 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(run: Run) -> Diagnosis | None:
-    """The run's main trouble, or None if it is healthy."""
-    problem, settings = run.problem, run.settings
+    """The run's main symptom, or None if it is healthy. Trains nothing."""
+    problem = run.problem
     if not len(problem.train):
         return Diagnosis("empty", "There are no training points: draw some, or undo.")
     if run.diverged_at is not None:
         return Diagnosis(
             "diverged",
             f"Diverged at step {run.diverged_at:,}: the numbers overflowed, so the picture ends "
-            "just before. Lower the learning rate.",
+            "just before.",
         )
     if not problem.dataset.regression and np.ptp(problem.targets(problem.train), axis=0).max() == 0:
         return Diagnosis("one class", "Every training point has the same class: add another.")
+    if _overfits(run):
+        return Diagnosis("overfitting", f"Overfitting: {scores(run)}.")
+    if run.train_accuracy >= _GOOD_FIT and not run.test_accuracy < _POOR_TEST:
+        return _improving(run, 0.2) if run.train_accuracy < _FULL_FIT else None
 
-    measure = "variance explained" if problem.dataset.regression else "accuracy"
-    fit, losses = run.train_accuracy, run.train.losses
-    test_loss_rose = run.test.losses[-1] > 1.25 * run.test.losses.min()
-    gap = fit - run.test_accuracy
-    if fit >= _FITS and (gap > _GAP or (gap > _GAP / 2 and test_loss_rose)):
-        return Diagnosis(
-            "overfitting",
-            f"Overfitting: {measure} is {fit:.0%} in training but {run.test_accuracy:.0%} in the "
-            f"test, whose loss was lowest at step {run.best_step:,}. Try more L2 or more points.",
-        )
-
-    halfway = losses[np.searchsorted(run.steps, run.steps[-1] // 2, side="right") - 1]
-    falling = 1 - losses[-1] / halfway if halfway > 0 else 0
-    still_improving = Diagnosis(
-        "improving",
-        f"Still improving: the training loss fell {falling:.1%} in the last half of the run. "
-        "Try more steps or a higher learning rate.",
+    barely_begun = run.settings.steps * run.settings.learning_rate < 1
+    return (
+        _identical(run)
+        or _unstable(run)
+        or _dead(run)
+        or _improving(run, 0.001 if barely_begun else 0.05)
+        or Diagnosis("low", f"The network scores {scores(run)}.")
     )
-    too_fast = settings.learning_rate >= _HIGH_RATE
-    if fit >= _FITS:
-        return still_improving if falling > 0.2 and fit < 0.98 and not too_fast else None
 
-    dead, neurons = dead_relus(run), sum(settings.hidden)
-    if settings.start == "zeros" and settings.hidden:
-        return Diagnosis(
-            "identical",
-            "Underfitting: from all-zero weights a layer's neurons stay identical. "
-            "Choose random initial weights.",
-        )
-    if 2 * dead > neurons:
-        silent = f"{dead} of {count(neurons, 'ReLU')} never fire"
-        if too_fast:
-            sentence = (
-                f"The rate is too high: {silent}, and the network stopped learning. Lower it."
-            )
-        else:
-            sentence = f"Dead ReLUs: {silent}. Try a smaller penalty, or leaky ReLU."
-        return Diagnosis("dead", sentence)
-    if too_fast and (settings.learning_rate >= 1 or losses[-1] > 1.2 * losses.min()):
-        return Diagnosis(
-            "unstable",
-            f"The rate is too high: the loss jumps about at {number(losses[-1], 2)}, and the "
-            "network stopped learning. Lower it.",
-        )
-    steadily = (np.diff(losses[len(losses) // 2 :]) < 0).all()
-    if falling > 0.05 or (steadily and falling > 0 and settings.steps * settings.learning_rate < 1):
-        return still_improving
-    return Diagnosis(
-        "underfitting",
-        f"Underfitting: {measure} is only {max(fit, 0):.0%} even in training. "
-        "Try more neurons, other inputs or a smaller penalty.",
-    )
+
+def scores(run: Run) -> str:
+    """84% in training, 54% in the test."""
+    text = f"{_share(run.train_accuracy)} in training"
+    if len(run.problem.test):
+        text += f", {_share(run.test_accuracy)} in the test"
+    return f"{text} (variance explained)" if run.problem.dataset.regression else text
+
+
+def beats_guessing(run: Run) -> bool:
+    """Whether it fits the training points better than one answer for them all could."""
+    dataset, rows = run.problem.dataset, run.problem.train
+    if dataset.regression:
+        return run.train_accuracy > _SOME_FIT
+    return run.train_accuracy > np.bincount(dataset.class_index[rows]).max() / len(rows)
 
 
 def dead_relus(run: Run) -> int:
@@ -89,6 +67,67 @@ def dead_relus(run: Run) -> int:
     settings, problem = run.settings, run.problem
     if settings.activation != "relu" or not settings.hidden:
         return 0
-    neurons = [(layer + 1, at) for layer, size in enumerate(settings.hidden) for at in range(size)]
-    points = problem.dataset.points[problem.train[:HISTORY_ROWS]]
-    return int((run.values(points, neurons=np.array(neurons))[0].max(axis=1) <= 0).sum())
+    neurons = np.array(
+        [(layer + 1, at) for layer, size in enumerate(settings.hidden) for at in range(size)]
+    )
+    fires = np.zeros(len(neurons), bool)
+    for start in range(0, len(problem.train), HISTORY_ROWS):  # in pieces, to bound the memory
+        points = problem.dataset.points[problem.train[start : start + HISTORY_ROWS]]
+        fires |= run.values(points, neurons=neurons)[0].max(axis=1) > 0
+    return int((~fires).sum())
+
+
+def _share(accuracy: float) -> str:
+    """The variance explained has no lower limit."""
+    return percent(accuracy) if accuracy >= 0 else "below 0%"
+
+
+def _overfits(run: Run) -> bool:
+    if not len(run.problem.test) or not beats_guessing(run):
+        return False
+    fit, test, losses = run.train_accuracy, max(run.test_accuracy, 0), run.test.losses
+    mean = (fit + test) / 2
+    luck = np.sqrt(mean * (1 - mean) * (1 / len(run.problem.train) + 1 / len(run.problem.test)))
+    least = GAP if losses[-1] > 1.25 * losses.min() else 2 * GAP
+    return fit - test > max(least, 1.5 * luck) and losses[-1] > run.train.losses[-1]
+
+
+def _identical(run: Run) -> Diagnosis | None:
+    hidden = run.layers[:-1]
+    if max(run.settings.hidden, default=0) < 2 or any(
+        np.ptp(part, axis=0).any() for layer in hidden for part in layer
+    ):
+        return None
+    return Diagnosis("identical", "A hidden layer's neurons are all identical, so they act as one.")
+
+
+def _unstable(run: Run) -> Diagnosis | None:
+    """Big steps, and a loss that leaps both ways but ends no lower than it had already been."""
+    early, late = np.split(run.train.losses, [np.searchsorted(run.steps, run.steps[-1] / 4)])
+    leaps = (late[1:] > _JUMP * late[:-1]).any() and (late[:-1] > _JUMP * late[1:]).any()
+    if run.settings.learning_rate < _HIGH_RATE or not leaps or late[-1] < early.min():
+        return None
+    return Diagnosis(
+        "unstable",
+        f"The rate is too high: the training loss jumps between {number(late.min(), 2)} and "
+        f"{number(late.max(), 2)}, and the network stopped learning.",
+    )
+
+
+def _dead(run: Run) -> Diagnosis | None:
+    dead, neurons = dead_relus(run), sum(run.settings.hidden)
+    if 2 * dead <= neurons:
+        return None
+    return Diagnosis("dead", f"Dead ReLUs: no training point fires {dead} of the {neurons}.")
+
+
+def _improving(run: Run, least_fall: float) -> Diagnosis | None:
+    halfway = np.searchsorted(run.steps, run.steps[-1] // 2, side="right") - 1
+    losses = run.train.losses[halfway:]
+    if not losses.min() == losses[-1] < (1 - least_fall) * losses[0]:
+        return None
+    return Diagnosis(
+        "improving",
+        f"Still improving: the training loss fell {percent(1 - losses[-1] / losses[0], 1)} "
+        f"after step {run.steps[halfway]:,}.",
+    )

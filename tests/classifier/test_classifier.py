@@ -107,7 +107,7 @@ def test_linear_activations_keep_the_boundary_straight():
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
-        ({"hidden": (1,)}, "underfitting"),
+        ({"hidden": (1,)}, "low"),
         ({"steps": 10}, "improving"),
         ({"learning_rate": 1e-6}, "improving"),
         ({"l2": 1}, "dead"),
