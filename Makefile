@@ -15,7 +15,7 @@ lint: .venv/.dev node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint .
-	npx prettier --check nnlib/stage/player benchmarks/*.js eslint.config.mjs
+	npx prettier --check "nnlib/**/*.{js,css,html}" benchmarks/*.js eslint.config.mjs
 
 # `make bench ONLY=engine` runs one of: engine, scaling, pages, room.
 bench: .venv/.bench

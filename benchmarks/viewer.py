@@ -58,6 +58,7 @@ class Viewer:
     async def rerun(self, query: str, *widgets: WidgetState) -> Wait:
         request, start = BackMsg(), time.perf_counter()
         request.rerun_script.page_name, request.rerun_script.query_string = self.lesson, query
+        request.rerun_script.is_history_navigation = query != self.query
         request.rerun_script.widget_states.widgets.extend(widgets)
         self.query = query
         await self.socket.send(request.SerializeToString())

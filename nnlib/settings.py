@@ -24,6 +24,7 @@ class Control:
     stops: tuple[float, ...] = ()  # a slider's positions; any value between its ends is allowed
     limits: tuple[float, float] | None = None  # the range of a typed number
     choices: Mapping[str, str] = field(default_factory=dict)  # stored name -> shown name
+    words: Mapping[float, str] = field(default_factory=dict)  # for numbers that stand for something
 
     def check(self, value: object) -> None:
         limits = self.limits or ((self.stops[0], self.stops[-1]) if self.stops else None)
@@ -40,14 +41,14 @@ class Control:
         if isinstance(value, bool):
             return "on" if value else "off"
         if isinstance(value, int | float):
-            return number(value)
+            return self.words.get(value) or number(value)
         if (
             isinstance(value, tuple)
             and len(value) <= 7
             and not any(isinstance(item, tuple) for item in value)
         ):
             return ", ".join(map(self.describe, value)) or "none"
-        return self.choices.get(str(value), "edited" if value else "none")
+        return self.choices.get(str(value), "yours" if value else "none")
 
 
 def log_stops(low: float, high: float, per_decade: tuple[float, ...] = (1, 2, 5)) -> tuple:
@@ -67,7 +68,7 @@ Part = TypeVar("Part", bound="BaseSettings")
 
 
 class BaseSettings(BaseModel):
-    """Frozen settings that refuse a bad value with a `InputError` holding one plain sentence."""
+    """Frozen settings that refuse a bad value with an `InputError` holding one plain sentence."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True
@@ -92,11 +93,6 @@ class BaseSettings(BaseModel):
         fields = type(self).model_fields
         return {name: value for name, value in self if value != fields[name].default}
 
-    def describe(self, name: str) -> str:
-        """A setting and its value in a few words."""
-        control = self.control(name)
-        return f"{control.label} {control.describe(getattr(self, name))}"
-
     def part(self, model: type[Part]) -> Part:
         """Only the settings that `model` declares."""
         return model(**{name: getattr(self, name) for name in model.model_fields})
@@ -111,7 +107,9 @@ class BaseSettings(BaseModel):
     def _sentence(cls, error: ValidationError) -> str:
         first = error.errors()[0]
         if first["type"] == "value_error":
-            return str(first["ctx"]["error"])
+            if not isinstance(cause := first["ctx"]["error"], InputError):
+                raise cause
+            return str(cause)
         name = str(first["loc"][0])
         if name not in cls.model_fields:
             return f"There is no setting called {name}."
@@ -122,6 +120,6 @@ class BaseSettings(BaseModel):
 @cache
 def _controls(model: type[BaseSettings]) -> dict[str, Control]:
     return {
-        name: next(item for item in declared.metadata if isinstance(item, Control))
+        name: next(item for item in declared.metadata[::-1] if isinstance(item, Control))
         for name, declared in model.model_fields.items()
     }

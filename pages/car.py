@@ -36,15 +36,15 @@ def scene_arguments(screen: Screen) -> tuple:
     return drive, ground, screen.discount
 
 
+def figures(screen: Screen) -> dict[str, str]:
+    drive = shown_by(page, screen).drive.value
+    return {"Trips": str(drive.trips), "On sand": percent(drive.sand_share, 1)}
+
+
 shown = shown_by(page, page.screen)
 drive, run = shown.drive.value, shown.run.value if shown.run else None
-page.stage(
-    scene,
-    scene_arguments,
-    draws_on="test_drawing" if page.screen.paints_test_map else "drawing",
-    left_behind=["Your loaded brain"] * loaded,
-)
-page.headline({"Trips": str(drive.trips), "On sand": percent(drive.sand_share, 1)})
+page.stage(scene, scene_arguments)
+page.headline(figures)
 if run and 0 <= page.screen.stage < run.settings.steps:
     page.say("This brain has not finished training. Press Play, then slide on to a later one.")
 else:

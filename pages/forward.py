@@ -14,7 +14,7 @@ from nnlib.wording import number
 
 page = Page("forward", Screen, EXPERIMENTS, can_pin=False)
 state, screen, settings = page.state, page.screen, page.screen.part(forward.Settings)
-page.buttons(random=screen.is_random, toggles=["practice"])
+page.buttons(random=screen.is_random, toggles=["practice"], quiz=screen.practice)
 if not screen.practice:
     with page.sliders:
         item_widgets(state, "inputs", "Input")
@@ -23,17 +23,18 @@ page.groups(Network=network_controls)
 
 done = page.compute(traced, settings)
 trace = done.value
-page.stage(scene, lambda _: (done, screen.practice), draws_on="")
+page.stage(scene, lambda _: (done, screen.practice))
 
 if screen.practice:
     with page.sliders:
-        right = practice.exercise(state, trace, repr(done.key))
-    page.headline({"Right so far": f"{right} of {sum(len(layer.names) for layer in trace.layers)}"})
+        right = practice.exercise(state, trace)
+    nodes = sum(len(layer.names) for layer in trace.layers)
+    page.headline(lambda _: {"Right so far": f"{right} of {nodes}"})
     page.say("Work out each node: multiply, add the bias, and apply the activation.")
     st.stop()
 
 outputs = zip(trace.layers[-1].names, trace.output, strict=True)
-page.headline({name.capitalize(): number(value, 6) for name, value in outputs})
+page.headline(lambda _: {name.capitalize(): number(value, 6) for name, value in outputs})
 page.say(
     "Each node multiplies its inputs by its weights, adds its bias and applies the activation. "
     "Press Play."

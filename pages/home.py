@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from nnlib.ui import navigation, player, warmup, work
+from nnlib.ui import navigation, player, session, warmup, work
 from nnlib.ui.page import frame
 
 navigation.ensure_routed()
+session.open_home()
 with frame():
     st.title("Neural Lab", anchor=False)
     st.markdown(
@@ -24,9 +25,7 @@ pictures = []
 for number, (lesson, column) in enumerate(zip(navigation.LESSONS, columns, strict=True), 1):
     with column.container(border=True, height="stretch"):
         label = f"**{number}\\. {lesson.title}**"
-        st.page_link(
-            lesson.file, label=label, icon=":material/arrow_forward:", icon_position="right"
-        )
+        navigation.link(lesson, label=label, icon=":material/arrow_forward:", icon_position="right")
         pictures.append(st.container(height=220, border=False))
         st.markdown(lesson.summary)
 

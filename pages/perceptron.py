@@ -8,6 +8,7 @@ from nnlib.ui import controls, own_data, showing
 from nnlib.ui.page import Page
 from nnlib.ui.perceptron import folds
 from nnlib.ui.perceptron.screen import Screen, data_controls, positive_class, request
+from nnlib.ui.work import Done
 from nnlib.wording import percent, vector
 
 page = Page("perceptron", Screen, EXPERIMENTS)
@@ -18,23 +19,25 @@ with page.sliders:
     positive_class(state)
 page.groups(Data=data_controls)
 
-trained = page.compute(perceptron.train, *request(state, page.screen))
-run = trained.value
-page.stage(
-    scene,
-    lambda screen: (page.compute(perceptron.train, *request(state, screen)),),
-    left_behind=own_data.left_behind(state),
-)
-figures = {"Best weights, bias first": vector(run.weights, 3), "Updates": f"{run.updates:,}"}
-page.headline(
-    figures
-    if table is None
-    else {"Test accuracy": percent(run.test_accuracy, 1), "Updates": figures["Updates"]}
-)
-outcome = page.compute(perceptron.outcome, trained).value
+
+def trained(screen: Screen) -> Done[perceptron.Run]:
+    return page.compute(perceptron.train, *request(state, screen))
+
+
+def figures(screen: Screen) -> dict[str, str]:
+    run = trained(screen).value
+    if len(run.problem.test):
+        return {"Test accuracy": percent(run.test_accuracy, 1), "Updates": f"{run.updates:,}"}
+    return {"Best weights, bias first": vector(run.weights, 3), "Updates": f"{run.updates:,}"}
+
+
+run = trained(page.screen).value
+page.stage(scene, lambda screen: (trained(screen),))
+page.headline(figures)
+outcome = page.compute(perceptron.outcome, trained(page.screen)).value
 page.say(
     f"Press Play: the line swings at each mistake. {outcome.sentence}",
-    trouble=outcome.sentence * (outcome.kind != "solved"),
+    trouble="" if outcome.kind == "solved" else outcome.sentence,
 )
 page.beside(lambda: showing.chart(charts.mistakes(run), "mistakes"))
 page.folds(

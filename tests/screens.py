@@ -1,4 +1,30 @@
+import re
 from importlib import import_module
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+APP = Path(__file__).parents[1] / "app.py"
+NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+
+
+def opened(page, query, fold=None):
+    app = AppTest.from_file(APP, default_timeout=300).switch_page(f"pages/{page}.py")
+    app.query_params.update(query)
+    if fold:
+        app.query_params["tab"] = fold.lower().replace(" ", "_")
+        for group in "Data", "Network", "Training", "World", "Learning", "Brain":
+            app.session_state[f"{page}_group_{group}"] = True
+    app.run()
+    assert not app.exception, (query, fold, app.exception)
+    shown = " ".join(each.value for each in [*app.metric, *app.markdown, *app.caption])
+    assert not NOT_A_NUMBER.search(shown), (query, fold, shown)
+    assert all("budget" in each.value or "default" in each.value for each in app.error), (
+        query,
+        fold,
+        app.error,
+    )
+    return app
 
 
 def screen_of(lesson):

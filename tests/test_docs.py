@@ -9,7 +9,7 @@ import pytest
 
 from nnlib.ui import links
 from nnlib.ui.navigation import LESSONS
-from nnlib.ui.state import Talk
+from nnlib.ui.screen import BaseScreen
 from tests.screens import screen_of
 
 ROOT = Path(__file__).parents[1]
@@ -48,5 +48,5 @@ def test_every_link_between_pages_resolves(page):
 def test_every_setting_is_listed(lesson):
     row = re.search(rf"\| `{lesson}` \|(.*)", (ROOT / "docs/formats.md").read_text("utf-8"))[1]
     assert set(re.findall(r"`(\w+)`", row)) == {*screen_of(lesson).model_fields} - {
-        *Talk.model_fields
+        *BaseScreen.model_fields
     }

@@ -6,10 +6,11 @@ import numpy as np
 
 from nnlib.charts import figures
 from nnlib.charts.figures import Figure
-from nnlib.charts.palette import BLUE, CLASS_COLOURS, GREY, RED, translucent
+from nnlib.charts.palette import BLUE, CLASS_COLOURS, GREEN, GREY, RED, translucent
 from nnlib.classifier import Run
+from nnlib.classifier.scoring import Measure, judged, score_text
 from nnlib.classifier.sweeps import RATES, SIZES, Result
-from nnlib.wording import number, percent
+from nnlib.wording import count, number
 
 _GRID, _MOST_POINTS = 90, 600
 _LOG = {"type": "log", "exponentformat": "SI", "dtick": 1}
@@ -17,15 +18,16 @@ _LOG = {"type": "log", "exponentformat": "SI", "dtick": 1}
 
 def losses(run: Run) -> Figure:
     later = slice(1 if len(run.steps) > 1 else 0, None)  # step 0 has no place on a log scale
-    curves = [
-        figures.curve(run.steps[later], run.train.losses[later], "train", BLUE),
-        figures.curve(run.steps[later], run.test.losses[later], "test", RED, dash="dash"),
-    ]
+    curves = [figures.curve(run.steps[later], run.train.losses[later], "train", BLUE)]
+    if len(run.problem.test):
+        curves.append(
+            figures.curve(run.steps[later], run.test.losses[later], "test", RED, dash="dash")
+        )
     return figures.figure(
         "Loss",
         curves,
         figures.axis("step", **_LOG),
-        _loss_axis(run.test.losses),
+        _loss_axis(judged(run).losses),
         figures.SMALL,
     )
 
@@ -85,22 +87,22 @@ def confusion(run: Run) -> Figure:
     return figures.figure("Confusion matrix of the test points", [cells, labels], *axes)
 
 
-def settings_map(results: Sequence[Result], by_loss: bool) -> Figure:
-    """`results` may be only the first rows. A cell's point number is its place in them."""
+def cell_text(result: Result, by_loss: bool) -> str:
+    if result.diverged:
+        return "diverged"
+    losses, accuracies = judged(result)
+    return number(losses[-1], 2) if by_loss else score_text(accuracies[-1], 0)
+
+
+def settings_map(
+    results: Sequence[Result], measure: Measure, by_loss: bool, marked: int | None = None
+) -> Figure:
+    """`results` may be only the first rows. `marked` is the place of the one on the stage."""
     scores = np.full(len(SIZES) * len(RATES), np.nan)
-    texts = []
     for at, result in enumerate(results):
-        score = (result.test.losses if by_loss else result.test.accuracies)[-1]
-        scores[at] = (
-            np.nan if result.diverged else np.log(score + 1e-9) if by_loss else max(score, 0)
-        )
-        texts.append(
-            "diverged"
-            if result.diverged
-            else number(score, 2)
-            if by_loss
-            else percent(max(score, 0))
-        )
+        if not result.diverged:
+            losses, accuracies = judged(result)
+            scores[at] = np.log(losses[-1] + 1e-9) if by_loss else max(accuracies[-1], 0)
     colours = [translucent(RED, 0.45), translucent(GREY, 0.08), translucent(BLUE, 0.45)]
     shape = len(SIZES), len(RATES)
     cells = figures.heatmap(
@@ -112,36 +114,37 @@ def settings_map(results: Sequence[Result], by_loss: bool) -> Figure:
         xgap=2,
         ygap=2,
     )
-    labels = _cell_labels(shape, texts) | {
-        "mode": "markers+text",
-        "marker": {"size": 40, "symbol": "square", "opacity": 0},
-        "hoverinfo": "none",
-    }
+    labels = _cell_labels(shape, [cell_text(result, by_loss) for result in results])
+    labels["textfont"]["size"] = 12
+    outlines = []
+    if marked is not None:
+        row, column = divmod(marked, len(RATES))
+        corners = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+        outlines.append({"type": "rect", "line": {"color": GREEN, "width": 3}, **corners})
 
     def ticks(title: str, values: Sequence[float]) -> dict:
         places = {"tickvals": list(range(len(values))), "ticktext": [f"{v:g}" for v in values]}
         return figures.axis(
             title,
             range=[-0.5, len(values) - 0.5],
-            fixedrange=True,
+            automargin=False,  # buttons lie over the cells
             showgrid=False,
             zeroline=False,
             **places,
         )
 
-    title = f"Test {'loss' if by_loss else 'accuracy'}. Click a cell to load its run."
-    return figures.figure(
-        title, [cells, labels], ticks("learning rate", RATES), ticks("hidden size", SIZES), 420
-    )
+    title = f"{measure.loss if by_loss else measure.score}. Pick a cell to load it."
+    axes = ticks("learning rate", RATES), ticks("hidden size", SIZES)
+    return figures.figure(title, [cells, labels], *axes, 420, shapes=outlines)
 
 
-def seed_band(results: Sequence[Result]) -> Figure:
+def seed_band(results: Sequence[Result], measure: Measure) -> Figure:
     """Runs that diverged are left out; if all did, the band ends with the first of them."""
     kept = [result for result in results if not result.diverged] or results
     frames = min(len(result.steps) for result in kept)
     steps, table = (
         kept[0].steps[1:frames],
-        np.array([result.test.losses[1:frames] for result in kept]),
+        np.array([judged(result).losses[1:frames] for result in kept]),
     )
     edge = {"showlegend": False, "mode": "lines"}
     curves = [
@@ -152,7 +155,7 @@ def seed_band(results: Sequence[Result]) -> Figure:
         figures.curve(steps, np.median(table, axis=0), "median", RED),
     ]
     return figures.figure(
-        f"Test loss over {len(kept)} seeds",
+        f"{measure.loss} over {count(len(kept), 'seed')}",
         curves,
         figures.axis("step", **_LOG),
         _loss_axis(table),

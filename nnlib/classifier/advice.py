@@ -7,6 +7,7 @@ import numpy as np
 
 from nnlib.classifier.diagnosis import GAP, beats_guessing, dead_relus, diagnose, scores
 from nnlib.classifier.run import HISTORY_ROWS, Run
+from nnlib.classifier.scoring import judged
 from nnlib.classifier.settings import Settings
 from nnlib.classifier.training import SNAPSHOTS, sizes_for, solve, work_of
 from nnlib.engine import budget
@@ -187,7 +188,7 @@ def _judged_rows(run: Run) -> np.ndarray:
 
 
 def _score(run: Run) -> float:
-    accuracy = run.test_accuracy if len(run.problem.test) else run.train_accuracy
+    accuracy = float(judged(run).accuracies[-1])
     return accuracy if accuracy > 0 else 0
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlib.classifier.run import HISTORY_ROWS, Run
+from nnlib.classifier.scoring import score_text
 from nnlib.wording import number, percent
 
 _SOME_FIT, _GOOD_FIT, _FULL_FIT, _POOR_TEST = 0.05, 0.9, 0.98, 0.8
@@ -48,9 +49,9 @@ def diagnose(run: Run) -> Diagnosis | None:
 
 def scores(run: Run) -> str:
     """84% in training, 54% in the test."""
-    text = f"{_share(run.train_accuracy)} in training"
+    text = f"{score_text(run.train_accuracy, 0)} in training"
     if len(run.problem.test):
-        text += f", {_share(run.test_accuracy)} in the test"
+        text += f", {score_text(run.test_accuracy, 0)} in the test"
     return f"{text} (variance explained)" if run.problem.dataset.regression else text
 
 
@@ -75,11 +76,6 @@ def dead_relus(run: Run) -> int:
         points = problem.dataset.points[problem.train[start : start + HISTORY_ROWS]]
         fires |= run.values(points, neurons=neurons)[0].max(axis=1) > 0
     return int((~fires).sum())
-
-
-def _share(accuracy: float) -> str:
-    """The variance explained has no lower limit."""
-    return percent(accuracy) if accuracy >= 0 else "below 0%"
 
 
 def _overfits(run: Run) -> bool:

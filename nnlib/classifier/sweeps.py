@@ -24,6 +24,7 @@ class Result(NamedTuple):
     steps: np.ndarray
     test: Scores
     diverged: bool
+    train: Scores
 
 
 def map_of(settings: Settings) -> list[Settings]:
@@ -54,7 +55,9 @@ def sweep(
     for index, settings in enumerate(variants):
         share = portion(progress, index / len(variants), (index + 1) / len(variants))
         run = solve(settings, problem, share)
-        results.append(Result(settings, run.steps, run.test, run.diverged_at is not None))
+        results.append(
+            Result(settings, run.steps, run.test, run.diverged_at is not None, run.train)
+        )
     return results
 
 

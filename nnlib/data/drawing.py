@@ -75,6 +75,19 @@ def decode(text: str) -> list[Stroke]:
 CLEARED = encode([Stroke(CLEAR, np.empty((0, 2)))])
 
 
+def extended(text: str, tool: int, path: Sequence[tuple[float, float]]) -> str:
+    """With one more stroke, and without those that a Clear has wiped."""
+    strokes = decode(text)
+    cleared = [at for at, stroke in enumerate(strokes) if stroke.tool == CLEAR]
+    added = Stroke(tool, np.array(path, float).reshape(-1, 2))
+    return encode([*strokes[max(cleared, default=0) :], added])
+
+
+def is_cleared(text: str) -> bool:
+    """Whether nothing is left of what was there before the drawing."""
+    return any(stroke.tool == CLEAR for stroke in decode(text))
+
+
 def _checked(text: str) -> str:
     decode(text)
     return text

@@ -7,9 +7,10 @@ import numpy as np
 from nnlib.charts.palette import BLUE, CLASS_COLOURS, GREY, RED
 from nnlib.classifier import Run
 from nnlib.classifier.editing import Neuron
+from nnlib.classifier.scoring import score_text
 from nnlib.stage import plotting
 from nnlib.stage.scene import Act, Caption, Frames, Labels, Layer, Panel, Rasters, Scene
-from nnlib.wording import number, percent
+from nnlib.wording import number
 
 MOST_NEURONS = 12  # drawn in a layer; a wider one shows its strongest
 _DISTANCE = np.abs(np.linspace(-1, 1, 256))  # of each level from the middle
@@ -25,7 +26,7 @@ def scene(
     names = [f"{prefix}{name}" for name in dataset.classes]
     panels = [_boundary(run, hard, show_test), _network(run, off)]
     return Scene(
-        acts=[Act(run.steps, panels, _caption(run))],
+        acts=[Act(run.steps, panels, _caption(run, show_test))],
         description="The decision boundary over the data, and the network with each neuron's map",
         rate=9,
         legend=[*plotting.class_tools(names), *[plotting.ERASER] * own_points],
@@ -33,18 +34,21 @@ def scene(
     )
 
 
-def _caption(run: Run) -> Caption:
+def _caption(run: Run, show_test: bool) -> Caption:
     measure = "variance explained" if run.problem.dataset.regression else "accuracy"
-    note = (
-        run.problem.picture_note or "Hollow points are the test set. Click a point, neuron or edge."
-    )
-    return Caption(
-        [
+    note = "Click a point, neuron or edge."
+    scores = [
+        f"Training loss {number(loss, 3)}; {measure} {score_text(fit)} in training."
+        for loss, fit in zip(*run.train, strict=True)
+    ]
+    if len(run.problem.test):
+        note = f"Hollow points are the test set. {note}" if show_test else note
+        scores = [
             f"Training loss {number(loss, 3)}, test loss {number(test_loss, 3)}; "
-            f"{measure} {percent(fit, 1)} in training, {percent(test_fit, 1)} in the test.\n{note}"
+            f"{measure} {score_text(fit)} in training, {score_text(test_fit)} in the test."
             for loss, fit, test_loss, test_fit in zip(*run.train, *run.test, strict=True)
         ]
-    )
+    return Caption([f"{line}\n{run.problem.picture_note or note}" for line in scores])
 
 
 def _boundary(run: Run, hard: bool, show_test: bool) -> Panel:
@@ -146,7 +150,7 @@ def _edges(run: Run, shown: list[np.ndarray], places: list[np.ndarray]) -> Layer
         np.concatenate(ends),
         np.concatenate(weights, axis=1),
         opacity=0.75 if len(ids) < 150 else 0.4,
-        texts=["Weight {g}. Click to edit it."],
+        texts=["Weight {g}. Click to edit it after training."],
         pick="edge",
         ids=np.array(ids),
     )
@@ -169,7 +173,7 @@ def _maps(
             texts.append(f"Input {problem.input_names[at]}")
             continue
         bias = f"final bias {number(run.layers[layer - 1].biases[at])}"
-        action = f"Click to switch it {'on' if is_off else 'off'}."
+        action = f"Click to switch it {'on' if is_off else 'off'} after training."
         texts.append(
             f"Output, {bias}" if layer == depth else f"node_{layer - 1}_{at}, {bias}.\n{action}"
         )
@@ -180,7 +184,7 @@ def _maps(
         columns=size,
         ramp=_MAP_RAMP,
         colours=[GREY],
-        opacity=np.where(switched_off, 0.2, 1),
+        opacity=Frames(np.where(np.outer(run.steps == run.steps[-1], switched_off), 0.2, 1)),
         texts=texts,
         pick="neuron",
         ids=neurons,

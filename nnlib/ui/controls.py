@@ -1,20 +1,94 @@
-"""Widgets made from settings' declarations."""
+"""Widgets made from settings' declarations. They only show the page's state, and change it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from nnlib.data.drawing import is_cleared
 from nnlib.settings import Control, even_stops
+from nnlib.ui import failures, session
 from nnlib.ui.state import State
 from nnlib.wording import number
+
+_OWN = "own"  # the choice that stands for the viewer's own work
+
+
+def callback(state: State, act: Callable[[], object]) -> Callable[[], None]:
+    """`act`, with any error turned into a sentence on the page."""
+
+    def run() -> None:
+        session.current().made = None
+        with failures.explained(state.refuse):
+            act()
+
+    return run
+
+
+def catch_up(act: Callable[[], None]) -> None:
+    """Do what the viewer asked of a widget that an earlier session made."""
+    act()
+    st.rerun()
+
+
+def button(
+    state: State,
+    label: str,
+    act: Callable[[], object],
+    name: str = "",
+    make: Callable[..., bool] = st.button,
+    **options: Any,
+) -> None:
+    """A button whose label changes needs a `name`, or it would lose the focus."""
+    key, run = state.key(name or label), callback(state, act)
+    missed = session.current().may_have_missed(key)
+    if make(label, key=key, on_click=run, **options) and missed:
+        catch_up(run)
+
+
+def menu(
+    state: State, label: str, items: Sequence[str], act: Callable[[str], None], **options: Any
+) -> None:
+    key = state.key(label)
+    run = callback(state, lambda: act(st.session_state[key]))
+    missed = session.current().may_have_missed(key)
+    if st.menu_button(label, items, key=key, on_click=run, **options) and missed:
+        catch_up(run)
+
+
+def form(state: State, numbers: Mapping[str, int], actions: Mapping[str, Callable]) -> None:
+    """Whole numbers, and buttons for them. In a form, a tap takes what has just been typed."""
+    with (
+        st.form(state.key(f"form_{[*numbers]}"), border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        for label, first in numbers.items():
+            st.number_input(label, value=first, key=state.key(label), width=140)
+        for label, act in actions.items():
+            button(state, label, act, make=st.form_submit_button)
+
+
+def tabs(state: State, labels: Sequence[str]) -> Sequence[Any]:
+    names = {label: label.lower().replace(" ", "_") for label in labels} | {labels[0]: ""}
+    shown = next((label for label in labels if names[label] == state.screen.tab), labels[0])
+    key = state.key("tabs")
+    run = callback(state, lambda: state.update(tab=names[st.session_state[key]]))
+    missed = session.current().may_have_missed(key) and shown == labels[0]
+    if not missed and st.session_state.get(key) != shown:
+        st.session_state[key] = shown
+    made = st.tabs(labels, key=key, on_change=run)
+    if missed and st.session_state[key] != shown:
+        catch_up(run)
+    return made
 
 
 def setting(state: State, *names: str) -> None:
     """The widget for each named setting."""
     for name in names:
         value = getattr(state.screen, name)
-        widget(state.key(name), state.screen.control(name), value, _setter(state, name))
+        widget(state, name, state.screen.control(name), value, _setter(state, name))
 
 
 def _setter(state: State, name: str) -> Callable[[Any], None]:
@@ -22,44 +96,44 @@ def _setter(state: State, name: str) -> Callable[[Any], None]:
 
 
 def widget(
-    key: str, control: Control, value: Any, apply: Callable[[Any], None], **options: Any
+    state: State,
+    name: str,
+    control: Control,
+    value: Any,
+    apply: Callable[[Any], object],
+    **options: Any,
 ) -> None:
     """Show `value` in the widget that suits it, and `apply` the viewer's change."""
-    shown = list(value) if isinstance(value, tuple) else value
-    if key not in st.session_state or st.session_state[key] != shown:
+    key, shown = state.key(name), list(value) if isinstance(value, tuple) else value
+    run = callback(state, lambda: apply(st.session_state[key]))
+    missed = session.current().may_have_missed(key)
+    if not missed and st.session_state.get(key) != shown:
         st.session_state[key] = shown
-    options |= {
-        "key": key,
-        "help": control.help or None,
-        "on_change": lambda: apply(st.session_state[key]),
-    }
+    make = _widget_for(control, value)
+    chosen = make(control.label, key=key, help=control.help or None, on_change=run, **options)
+    if missed and chosen != shown:
+        catch_up(run)
 
+
+def _widget_for(control: Control, value: Any) -> Callable[..., Any]:
+    listed: dict[str, Any] = {"options": list(control.choices), "format_func": control.describe}
     if isinstance(value, bool):
-        st.toggle(control.label, **options)
-    elif isinstance(value, tuple):
-        st.pills(
-            control.label,
-            control.choices,
-            selection_mode="multi",
-            format_func=control.describe,
-            **options,
-        )
-    elif control.choices:
-        st.selectbox(
-            control.label,
-            control.choices,
-            format_func=control.describe,
-            filter_mode=None,
-            **options,
-        )
-    elif control.stops:
-        stops = sorted({*control.stops, value})  # a link may hold a value between two stops
-        st.select_slider(control.label, stops, format_func=lambda stop: number(stop, 12), **options)
-    else:
+        return partial(st.toggle, value=value)
+    if isinstance(value, tuple):
+        return partial(st.pills, default=list(value), selection_mode="multi", **listed)
+    if control.choices:
+        index = listed["options"].index(value)
+        return partial(st.selectbox, index=index, filter_mode=None, **listed)
+    if isinstance(value, str):
+        return partial(st.text_input, value=value)
+    if not control.stops:
         low, high = map(type(value), control.limits or (0, 0))
-        st.number_input(
-            control.label, low, high, format="%d" if isinstance(value, int) else "%g", **options
-        )
+        style = "%d" if isinstance(value, int) else "%g"
+        return partial(st.number_input, min_value=low, max_value=high, value=value, format=style)
+    stops = sorted({*control.stops, value})  # a link may hold a value between two stops
+    return partial(
+        st.select_slider, options=stops, value=value, format_func=lambda stop: number(stop, 12)
+    )
 
 
 def presets(
@@ -69,48 +143,73 @@ def presets(
 
     Settings named in `keep` stay as they are, unless a set has its own value for them.
     """
-    kept = {name: getattr(state.screen, name) for name in (*keep, "pin")}
+    screen, keep = state.screen, (*keep, "pin")
     current = next(
-        (name for name, changes in options.items() if state.shows({**kept, **changes})), ""
+        (
+            name
+            for name, changes in options.items()
+            if not screen.differences(screen.replace(**state.restarting(changes, keep)))
+        ),
+        "",
     )
-    choices = {name: name for name in options} | ({} if current else {"": "Your own"})
-    widget(
-        state.key("preset"),
-        Control(label, choices=choices),
-        current,
-        lambda name: state.restart({**kept, **options[name]}) if name else None,
-    )
+    choices = {name: name for name in options} | ({} if current else {_OWN: "Your own"})
+
+    def choose(name: str) -> None:
+        if name != _OWN:
+            state.restart(options[name], keep)
+
+    widget(state, "preset", Control(label, choices=choices), current or _OWN, choose)
     return current
+
+
+def ground(state: State, name: str, *made_on_it: str) -> None:
+    """Choose a dataset or map. With the viewer's work on it, choosing it again takes that off."""
+    screen = state.screen
+    control, chosen = screen.control(name), getattr(screen, name)
+    made = {work: getattr(screen, work) for work in made_on_it if getattr(screen, work)}
+    if made:
+        all_own = any(isinstance(work, tuple) or is_cleared(work) for work in made.values())
+        label = "Your own" if all_own else f"{control.describe(chosen)}, drawn on"
+        control, chosen = replace(control, choices={**control.choices, _OWN: label}), _OWN
+
+    def choose(choice: str) -> None:
+        if choice != _OWN:
+            state.replace(**{name: choice}, **screen.defaults(*made_on_it))
+
+    widget(state, name, control, chosen, choose)
 
 
 def hidden_size(state: State) -> None:
     """One width for every hidden layer."""
-    hidden = state.screen.hidden
     widget(
-        state.key("hidden"),
+        state,
+        "hidden",
         state.screen.control("hidden"),
-        max(hidden, default=1),
+        max(state.screen.hidden, default=1),
         lambda size: state.update(hidden=(size,) * max(1, len(state.screen.hidden))),
     )
 
 
 def hidden_layers(state: State, fewest: int, most: int) -> None:
     """The depth, and each layer's own width."""
-    hidden, widths = state.screen.hidden, state.screen.control("hidden")
 
     def deepen(depth: int) -> None:
         last = state.screen.hidden[-1:] or type(state.screen)().hidden
         state.update(hidden=(state.screen.hidden + last * depth)[:depth])
 
-    def resizer(layer: int) -> Callable[[int], None]:
-        return lambda size: state.update(hidden=(*hidden[:layer], size, *hidden[layer + 1 :]))
+    depths = Control("Hidden layers", stops=even_stops(fewest, most))
+    widget(state, "depth", depths, len(state.screen.hidden), deepen)
+    widths = even_stops(1, state.screen.control("hidden").stops[-1])
+    for layer in range(len(state.screen.hidden)):
+        item(state, "hidden", layer, Control(f"Layer {layer + 1}", stops=widths))
 
-    widget(
-        state.key("depth"),
-        Control("Hidden layers", stops=even_stops(fewest, most)),
-        len(hidden),
-        deepen,
-    )
-    for layer, size in enumerate(hidden):
-        control = Control(f"Layer {layer + 1}", stops=even_stops(1, widths.stops[-1]))
-        widget(state.key(f"layer_{layer}"), control, size, resizer(layer))
+
+def item(state: State, name: str, at: int, control: Control) -> None:
+    """The widget for one number in a tuple setting."""
+
+    def apply(value: float) -> None:
+        values = list(getattr(state.screen, name))
+        values[at : at + 1] = [value]
+        state.update(**{name: values})
+
+    widget(state, f"{name}_{at}", control, getattr(state.screen, name)[at], apply)

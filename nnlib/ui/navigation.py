@@ -1,12 +1,12 @@
 """The pages, in the order in which they are taught."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from nnlib.ui import memory, turns, warmup
+from nnlib.ui import failures, memory, session, turns, warmup
 
-_ROUTED = "routed"
+_HOME = "pages/home.py"
 
 
 class Lesson(NamedTuple):
@@ -30,9 +30,9 @@ LESSONS = (
 def route() -> None:
     memory.keep_small()
     try:
-        with turns.in_turn():
+        with turns.in_turn(), failures.explained():
             page = _declare()
-            st.session_state[_ROUTED] = True
+            session.current().routed = True
             page.run()
     finally:
         warmup.start([lesson.path for lesson in LESSONS])
@@ -40,13 +40,26 @@ def route() -> None:
 
 def ensure_routed() -> None:
     """A deep link to a new process runs its page without app.py, until pages have been declared."""
-    if _ROUTED not in st.session_state:
+    if not session.current().routed:
         _declare()
         st.rerun()
+
+
+def bar() -> None:
+    """Streamlit's own bar drops the query, and one put back later lands on the page just left."""
+    with st.container(key="pages", horizontal=True, gap="xxsmall", vertical_alignment="center"):
+        st.page_link(_HOME)
+        for lesson in LESSONS:
+            link(lesson)
+
+
+def link(lesson: Lesson, **options: Any) -> None:
+    """To the lesson as the viewer left it."""
+    st.page_link(lesson.file, query_params=session.current().link_to(lesson.path), **options)
 
 
 def _declare() -> "st.Page":
     st.set_page_config(page_icon="🧠", layout="wide")
     lessons = (st.Page(each.file, title=each.title, url_path=each.path) for each in LESSONS)
-    home = st.Page("pages/home.py", title="Neural Lab", default=True)
-    return st.navigation([home, *lessons], position="top")
+    home = st.Page(_HOME, title="Neural Lab", default=True)
+    return st.navigation([home, *lessons], position="hidden")

@@ -1,14 +1,16 @@
 """The fold in which a viewer brings a table, sees how it was read, and corrects that."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from nnlib import data
 from nnlib.errors import InputError
 from nnlib.settings import Control
-from nnlib.ui import controls, showing, uploads, work
+from nnlib.ui import controls, failures, session, showing, uploads, work
+from nnlib.ui.screen import BaseScreen
 from nnlib.ui.state import State
 from nnlib.ui.text import escaped
 from nnlib.wording import count
@@ -21,98 +23,101 @@ _HEADER = {"Guess": None, "Names": True, "Data": False}
 _DECIMAL = {"Guess": None, "Point": ".", "Comma": ","}
 
 
-def dataset(state: State) -> data.Dataset | None:
-    return uploads.current(state, "table")
+@dataclass
+class Draft:
+    """The last table that the viewer brought, and how they want it read."""
+
+    file: work.Done[bytes] | None = None
+    header: str = "Guess"
+    decimal: str = "Guess"
+    label: str = ""
+    features: list[str] | None = None
+    accepted: Hashable = None  # the key of the last reading that went on screen
+
+    def start(self, file: work.Done[bytes]) -> None:
+        vars(self).update(vars(Draft(file)))
 
 
-def left_behind(state: State) -> list[str]:
-    return ["Your table"] * (dataset(state) is not None)
+def dataset(state: State, screen: BaseScreen | None = None) -> data.Dataset | None:
+    return uploads.current(state, "table", screen)
 
 
 def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
     """`check` raises `InputError` for a dataset that the lesson cannot take."""
-    draft = state.private.setdefault("draft", {"header": "Guess", "decimal": "Guess"})
+    draft = state.own(Draft)
     _sources(state, draft)
-    if "file" not in draft:
+    if draft.file is None:
         return
     status, options = st.empty(), st.container(horizontal=True)
-    for name, label, choices in (
-        ("header", "First line", _HEADER),
-        ("decimal", "Decimal mark", _DECIMAL),
-    ):
-        with options:
-            _choose(state, draft, name, label, list(choices))
-    reading = None
+    with options:
+        _choose(state, draft, "header", "First line", list(_HEADER))
+        _choose(state, draft, "decimal", "Decimal mark", list(_DECIMAL))
     try:
-        hints = _HEADER[draft["header"]], _DECIMAL[draft["decimal"]]
-        table = work.compute(data.open_table, draft["file"], *hints, status=status)
+        hints = _HEADER[draft.header], _DECIMAL[draft.decimal]
+        table = work.compute(data.open_table, draft.file, *hints, status=status)
         with options:
-            label, features = _columns(state, draft, table.value)
-        reading = work.compute(_read, table, label, features, status=status)
-        check(reading.value.dataset)
+            _columns(state, draft, table.value)
+        reading = work.compute(_read, table, draft.label, draft.features, status=status)
+        check(read := reading.value.dataset)
     except InputError as error:
-        st.error(escaped(f"{error} The data on the page is unchanged."))
+        failures.show(f"{error} The data on the page is unchanged.")
         return
-    if draft.get("accepted") != reading.key:
-        draft["accepted"] = reading.key
-        uploads.keep(state, "table", reading.value.dataset)
-        st.rerun()
-    uploads.switch(state, "table", "Use this table")
+
+    def use(wanted: bool = True) -> None:
+        if wanted:
+            uploads.use(state, "table", read, read.fingerprint)
+        else:
+            state.update(table="")
+
+    if draft.accepted != reading.key:
+        draft.accepted = reading.key
+        controls.catch_up(controls.callback(state, use))
+    on_screen = state.screen.table == uploads.name_of(read.fingerprint)
+    controls.widget(state, "this_table", Control("Use this table"), on_screen, use)
     _preview(table.value, reading.value)
 
 
-def _sources(state: State, draft: dict[str, Any]) -> None:
-    file_key, text_key = state.key("table_file"), state.key("table_text")
+def _sources(state: State, draft: Draft) -> None:
+    key = state.key(f"table_text_{session.current().token}")  # a new session has not read it
 
-    def receive(raw: bytes) -> None:
-        if raw:
-            draft.clear()
-            draft.update(file=work.given(raw), header="Guess", decimal="Guess")
-
-    def receive_file() -> None:
-        if file := st.session_state[file_key]:
-            receive(file.getvalue() or b"\n")
+    def receive_text() -> None:
+        if text := st.session_state[key]:
+            draft.start(work.given(text.encode(errors="replace")))
 
     upload, paste = st.columns(2)
-    upload.file_uploader(
-        "Upload a table: CSV, TSV, spaced text or xlsx", key=file_key, on_change=receive_file
-    )
-    paste.text_area(
-        "Or paste one",
-        key=text_key,
-        height=68,
-        on_change=lambda: receive(st.session_state[text_key].encode(errors="replace")),
-    )
+    with upload:
+        uploads.uploader(
+            state, "table", "Upload a table: CSV, TSV, spaced text or xlsx", draft.start
+        )
+    paste.text_area("Or paste one", key=key, height=68, on_change=receive_text)
 
 
-def _choose(state: State, draft: dict[str, Any], name: str, label: str, options: list[str]) -> None:
+def _choose(state: State, draft: Draft, name: str, label: str, options: list[str]) -> None:
     def apply(value: str) -> None:
-        draft.pop("features", None)
-        draft[name] = value
+        draft.features = None
+        setattr(draft, name, value)
 
     control = Control(label, choices={option: option for option in options})
-    controls.widget(state.key(f"table_{name}"), control, draft[name], apply, width=190)
+    controls.widget(state, f"table_{name}", control, getattr(draft, name), apply, width=190)
 
 
-def _columns(state: State, draft: dict[str, Any], table: "Table") -> tuple[str, list[str]]:
+def _columns(state: State, draft: Draft, table: "Table") -> None:
     names = list(table.cells)
-    if draft.get("label") not in names:
-        draft["label"] = table.guess_label()
+    if draft.label not in names:
+        draft.label = table.guess_label()
     _choose(state, draft, "label", "Label", names)
-    offered = [name for name in table.marks if name != draft["label"]]
-    if "features" not in draft:
-        draft["features"] = table.guess_features(draft["label"])
+    if draft.features is None:
+        draft.features = table.guess_features(draft.label)
 
     key = state.key("table_features")
-    st.session_state[key] = draft["features"]
+    st.session_state[key] = draft.features
     st.multiselect(
         "Features (the picture shows the first two)",
-        offered,
+        [name for name in table.marks if name != draft.label],
         key=key,
         width=520,
-        on_change=lambda: draft.update(features=st.session_state[key]),
+        on_change=lambda: setattr(draft, "features", st.session_state[key]),
     )
-    return draft["label"], draft["features"]
 
 
 def _read(table: "Table", label: str, features: list[str]) -> "Reading":

@@ -1,20 +1,31 @@
 """The frame that every lesson shares: heading, sentence, controls beside the stage, folds below."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Generic, NoReturn, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from nnlib.errors import InputError
 from nnlib.experiments import Experiment
 from nnlib.stage.packing import pack
 from nnlib.stage.scene import Scene, side_by_side
-from nnlib.ui import controls, navigation, player, share, turns, work
-from nnlib.ui.state import Screen, Talk, open_state, pin_text
+from nnlib.ui import (
+    controls,
+    courier,
+    failures,
+    navigation,
+    pinning,
+    player,
+    session,
+    share,
+    turns,
+    uploads,
+    work,
+)
+from nnlib.ui.screen import BaseScreen
+from nnlib.ui.state import Screen
 from nnlib.ui.text import escaped
 from nnlib.ui.work import Done
 
@@ -23,15 +34,18 @@ _PAINT_SECONDS = 0.15
 
 # Only our own keyed containers are styled, through the classes that Streamlit documents for them.
 _STYLE = """<style>
-.st-key-page { margin-top: -4rem; gap: 0.6rem; }
+.st-key-page { margin-top: -6.5rem; gap: 0.6rem; }
 .st-key-page h1 { padding: 0 0 1rem; }
+.st-key-pages { margin-left: -0.5rem; max-width: calc(100% - 2rem); min-height: 3.3rem; }
+.st-key-pages { row-gap: 0; position: relative; z-index: 999991; }
+.st-key-courier { display: none; }
 .st-key-headline * { white-space: normal !important; }
 .st-key-sentence { min-height: 1.6rem; }
-@media (max-width: 768px) { .st-key-page { margin-top: -2.2rem; } }
 </style>"""
 _LARGE_TYPE = """<style>
 .st-key-sentence p, .st-key-sliders p { font-size: 1.35rem; }
 .st-key-sliders p { position: relative; top: -0.45rem; }
+.st-key-sliders button p { top: 0; }
 .st-key-sliders { gap: 1.6rem; padding-top: 0.8rem; }
 .st-key-headline { zoom: 1.45; }
 </style>"""
@@ -46,8 +60,9 @@ class Page(Generic[Screen]):
         can_pin: bool = True,
     ) -> None:
         navigation.ensure_routed()
-        self.state = open_state(name, model)
+        self.state = session.open_state(name, model)
         self.screen = self.state.screen
+        self.pinned = self.screen.pinned if can_pin else None
         self._experiments = {experiment.question: experiment for experiment in experiments}
 
         title = next(lesson.title for lesson in navigation.LESSONS if lesson.path == name)
@@ -58,37 +73,36 @@ class Page(Generic[Screen]):
         self._buttons = row.container(
             horizontal=True, width="content", gap="xsmall", vertical_alignment="center"
         )
-        self._line = self._frame.container(key="sentence").empty()
+        notices = self._frame.container(key="sentence", gap="xsmall")
+        self._line = notices.empty()
         self._stage, side = self._frame.columns([3, 1], gap="medium")
-        self._headline = side.container(key="headline", horizontal=True)
+        self._headline = side.container(key="headline", horizontal=True, gap="small")
         self._groups = side.container(horizontal=True, gap="xsmall")
         self.sliders = side.container(key="sliders", gap="xxsmall")
         self._beside = side.container()
+        with notices:
+            self._name_lost_uploads()
 
-    def buttons(self, random: bool = True, toggles: Sequence[str] = ()) -> None:
-        """`random` says whether the seed makes any difference to what is on screen."""
+    def buttons(self, random: bool = True, toggles: Sequence[str] = (), quiz: bool = False) -> None:
+        """`random` says whether the seed makes any difference. A `quiz` must give no answers."""
         state, screen = self.state, self.screen
         with self._buttons:
             if not screen.present:
-                key = state.key("experiment")
-                st.menu_button(
-                    "Experiments",
-                    self._experiments,
-                    key=key,
-                    on_click=lambda: self._try(st.session_state[key]),
-                )
-                if self._can_pin:
-                    st.button(
-                        "Unpin" if screen.pin else "Pin this run",
-                        key=state.key("pin"),
-                        on_click=lambda: state.update(pin="" if screen.pin else pin_text(screen)),
+                controls.menu(state, "Experiments", [*self._experiments], self._try, disabled=quiz)
+                if self._can_pin and screen.pin:
+                    controls.button(state, "Unpin", lambda: state.update(pin=""), name="pin")
+                elif self._can_pin:
+                    controls.button(
+                        state,
+                        "Pin this run",
+                        lambda: state.update(pin=state.screen.as_pin),
+                        name="pin",
                     )
                 if random:
-                    st.button(
-                        "New seed",
-                        on_click=lambda: state.update(seed=state.screen.next_seed),
+                    controls.button(
+                        state, "New seed", lambda: state.update(seed=state.screen.next_seed)
                     )
-                st.button("Reset to the lesson", on_click=self._restart, args=[{}])
+                controls.button(state, "Reset to the lesson", lambda: state.restart({}))
             controls.setting(state, *toggles, "present")
 
     def groups(self, **groups: Callable[[Any], None]) -> None:
@@ -103,47 +117,65 @@ class Page(Generic[Screen]):
 
     def compute(self, function: Callable[..., Result], *arguments: Any) -> Done[Result]:
         """A result that the page cannot do without."""
-        try:
+        with failures.explained(self._stop):
             return work.compute(function, *arguments, status=self._line)
-        except InputError as error:
-            self._stop(str(error))
 
-    def stage(
-        self,
-        scene: Callable[..., Scene],
-        arguments: Callable[[Screen], tuple],
-        draws_on: str = "drawing",
-        picks: Mapping[str, Callable[..., None]] | None = None,
-        left_behind: Sequence[str] = (),
-    ) -> None:
+    def stage(self, scene: Callable[..., Scene], arguments: Callable[[Screen], tuple]) -> None:
         """Play `scene(*arguments(screen))`, beside the pinned screen's if there is one."""
-        pinned = self.state.pinned if self._can_pin else None
-        if pinned:
-            compared = arguments(pinned), arguments(self.screen), _differences(pinned, self.screen)
+        if self.pinned:
+            titles = pinning.titles(self.pinned, self.screen)
+            compared = arguments(self.pinned), arguments(self.screen), titles
             packed = self.compute(_packed_pair, scene, *compared)
         else:
             packed = self.compute(_packed, scene, arguments(self.screen))
-        self._new_scene = st.session_state.get("scene", packed.key) != packed.key
-        st.session_state["scene"] = packed.key
+        viewer = session.current()
+        self._new_scene, viewer.scene = viewer.scene not in (None, packed.key), packed.key
         with self._stage:
-            player.perform(self.state, packed.value, draws_on, picks or {})
-        if "sharing" in self.state.private:
-            share.dialog(self.screen.replace(at=self.state.private.pop("sharing")), left_behind)
+            player.perform(self.state, packed.value)
+            if self.pinned and (rest := pinning.unlisted(self.pinned, self.screen)):
+                st.caption(escaped(rest))
+        if (click := self.state.dialog) and click.name == "share":
+            nouns = (self.screen.WORK[kind].noun for kind in uploads.in_use(self.state))
+            share.dialog(self.screen.replace(at=click.at), [f"Your {noun}" for noun in nouns])
+            self.state.dialog = None
 
-    def headline(self, figures: Mapping[str, str]) -> None:
-        for label, figure in figures.items():
-            self._headline.metric(label, figure, width="content")
+    def headline(self, figures: Callable[[Screen], Mapping[str, str]]) -> None:
+        """The large figures, with the pinned run's own under each."""
+        before = figures(self.pinned) if self.pinned else {}
+        for label, figure in figures(self.screen).items():
+            self._headline.metric(
+                f"{label}, now" if self.pinned else label,
+                figure,
+                f"pinned {before[label]}" if label in before else None,
+                delta_color="off",
+                delta_arrow="off",
+                width="content",
+            )
 
-    def say(self, sentence: str, trouble: str = "") -> None:
-        """What to look at. A bad value, an experiment or `trouble` with the run takes its place."""
-        model, shown = type(self.screen), self.state.changes()
-        tried = [each for each in self._experiments.values() if _changes(model, each) == shown]
+    def note(self, text: str) -> None:
+        """Small print under the large figures."""
+        if not self.screen.present:
+            self._headline.caption(escaped(text), width="stretch")
+
+    @property
+    def is_free_to_speak(self) -> bool:
+        """Whether no bad value or experiment has the sentence's place."""
+        return not self.state.problems and not self._experiment
+
+    def say(self, sentence: str, trouble: str = "") -> DeltaGenerator:
+        """What to look at. A bad value, an experiment or `trouble` with the run takes its place.
+
+        Returns the sentence's row, for a button that goes with it.
+        """
+        row = self._line.container(horizontal=True, vertical_alignment="center", gap="xsmall")
         if self.state.problems:
-            self._line.error(escaped(" ".join(self.state.problems)))
-        elif tried:
-            self._line.markdown(f"**{tried[0].question}** {tried[0].answer}")
+            row.error(escaped(" ".join(self.state.problems)))
+        elif tried := self._experiment:
+            row.markdown(f"**{tried.question}** {tried.answer}", width="stretch")
         else:
-            self._line.markdown(f":orange[**{escaped(trouble)}**]" if trouble else sentence)
+            text = f":orange[**{escaped(trouble)}**]" if trouble else sentence
+            row.markdown(text, width="stretch")
+        return row
 
     def beside(self, fill: Callable[[], object]) -> None:
         """A small chart under the controls."""
@@ -156,11 +188,31 @@ class Page(Generic[Screen]):
         """Tabs below the stage. Only the open one does any work."""
         if not self.screen.present:
             self._let_browser_paint()
-            tabs = self._frame.tabs(list(folds), key=self.state.key("fold"), on_change="rerun")
+            with self._frame:
+                tabs = controls.tabs(self.state, list(folds))
             for tab, fill in zip(tabs, folds.values(), strict=True):
                 if tab.open:
-                    with tab, plain_errors():
+                    with tab, failures.explained():
                         fill()
+
+    @property
+    def _experiment(self) -> Experiment | None:
+        shown = self.screen.reset(*BaseScreen.VIEWING).changes()
+        model, experiments = type(self.screen), self._experiments.values()
+        return next((each for each in experiments if _changes(model, each) == shown), None)
+
+    def _name_lost_uploads(self) -> None:
+        if lost := [self.screen.WORK[kind] for kind in uploads.lost(self.state)]:
+            sentences = (
+                f"Your {each.noun} is not shown: uploads do not survive a link, a reload or a long "
+                f"break. Bring it again under **{each.uploaded_in}**."
+                for each in lost
+            )
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.warning(" ".join(sentences))
+                controls.button(
+                    self.state, "Go on without", lambda: uploads.forget_lost(self.state)
+                )
 
     def _let_browser_paint(self) -> None:
         """What arrives together is drawn together, so Plotly would hold up a new stage."""
@@ -170,34 +222,28 @@ class Page(Generic[Screen]):
 
     def _stop(self, message: str) -> NoReturn:
         self._line.error(escaped(message))
+        if label := self.state.undo_label:  # the stage, which has this button, cannot be shown
+            with self._stage:
+                controls.button(self.state, label, self.state.undo)
         st.stop()
 
     def _try(self, question: str) -> None:
-        self._restart(_changes(type(self.screen), self._experiments[question]))
-
-    def _restart(self, changes: Mapping[str, Any]) -> None:
-        self.state.restart(changes)
-        self.state.private["in_use"] = set()  # uploads are set aside, not lost
+        self.state.restart(_changes(type(self.screen), self._experiments[question]))
 
 
 def frame(large: bool = False) -> DeltaGenerator:
-    """The container that holds a whole page."""
-    st.html(_STYLE + _LARGE_TYPE * large)
-    return st.container(key="page")
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """Show the library's refusal as a message, and carry on with the page."""
-    try:
-        yield
-    except InputError as error:
-        st.error(escaped(str(error)))
+    """The container that holds a whole page, under the links to the others."""
+    st.html(_STYLE + _LARGE_TYPE if large else _STYLE)
+    page = st.container(key="page")
+    with page:
+        courier.send()
+        navigation.bar()
+    return page
 
 
 @cache
-def _changes(model: type[Talk], experiment: Experiment) -> Mapping[str, Any]:
-    pin = "" if experiment.beside is None else pin_text(model(**experiment.beside))
+def _changes(model: type[BaseScreen], experiment: Experiment) -> Mapping[str, Any]:
+    pin = "" if experiment.beside is None else model(**experiment.beside).as_pin
     return model(**experiment.changes, pin=pin).changes()
 
 
@@ -209,18 +255,3 @@ def _packed_pair(
     scene: Callable[..., Scene], pinned: tuple, now: tuple, titles: tuple[str, str]
 ) -> bytes:
     return pack(side_by_side(scene(*pinned), scene(*now), titles))
-
-
-def _differences(pinned: Screen, now: Screen) -> tuple[str, str]:
-    names = [
-        name
-        for name in type(now).model_fields
-        if name not in Talk.model_fields and getattr(pinned, name) != getattr(now, name)
-    ]
-    if not names:
-        return "Pinned", "Now: change a setting to compare"
-    named, more = (
-        (names, "") if len(names) <= 2 else (names[:1], f"; {len(names) - 1} more changes")
-    )
-    first, second = ("; ".join(map(screen.describe, named)) + more for screen in (pinned, now))
-    return f"Pinned: {first}", f"Now: {second}"

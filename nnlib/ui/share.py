@@ -7,20 +7,20 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from nnlib.ui import links
-from nnlib.ui.state import Talk
+from nnlib.ui.screen import BaseScreen
 
 _CLOUD_FRAME = "/~/+"  # Community Cloud serves the app in a frame under this path
 _QR_CHARACTERS = 2_950
 
 
-def link_to(screen: Talk, address: str) -> str:
+def link_to(screen: BaseScreen, address: str) -> str:
     """`address` is the page as the viewer's browser has it, so base paths carry over."""
     query = links.to_text(links.to_query(screen))
     return address.replace(_CLOUD_FRAME, "", 1) + (f"?{query}" if query else "")
 
 
 @st.dialog("Share this screen", width="medium")
-def dialog(screen: Talk, left_behind: Sequence[str]) -> None:
+def dialog(screen: BaseScreen, left_behind: Sequence[str]) -> None:
     import segno
 
     link = link_to(screen, st.context.url or "")

@@ -9,15 +9,16 @@ from streamlit.delta_generator import DeltaGenerator
 from nnlib.charts.figures import Figure
 from nnlib.engine.scripts import source_of
 from nnlib.forward import Trace
+from nnlib.ui import internals
 from nnlib.ui.text import escaped
 
 # Dragging still zooms. On a phone the bar is always shown, and these would cover the title.
 _SPARE_BUTTONS = "select2d", "lasso2d", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoScale2d"
 
 
-def chart(figure: Figure, key: str, **options: Any) -> Any:
-    config = {"displaylogo": False, "modeBarButtonsToRemove": _SPARE_BUTTONS}
-    return st.plotly_chart(figure, key=key, config=config, alt=figure.layout.meta, **options)
+def chart(figure: Figure, key: str, still: bool = False) -> None:
+    config = {"displaylogo": False, "modeBarButtonsToRemove": _SPARE_BUTTONS, "staticPlot": still}
+    st.plotly_chart(figure, key=key, config=config, alt=figure.layout.meta)
 
 
 def table(place: DeltaGenerator, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -44,5 +45,10 @@ def downloads(files: Mapping[str, Callable[[], bytes | str]]) -> None:
     with st.container(horizontal=True):
         for name, build in files.items():
             st.download_button(
-                escaped(name), build, name, on_click="ignore", icon=":material/download:"
+                escaped(name),
+                internals.held_for_viewer(name, build),
+                name,
+                internals.DOWNLOAD_TYPE,
+                on_click="ignore",
+                icon=":material/download:",
             )

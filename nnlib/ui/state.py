@@ -1,97 +1,149 @@
-"""What one viewer has on one page. It lives in the session, and is mirrored in the URL.
+"""What one viewer has on one page: the screen, the way back from it, and what no link holds."""
 
-Widgets only show it and change it. `bind="query-params"` cannot do this job: it stores labels,
-shares names between pages, and knows nothing of settings whose widgets are folded away.
-"""
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, TypeVar
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Generic, TypeVar
-
-import streamlit as st
-
+from nnlib.data import drawing
 from nnlib.errors import InputError
-from nnlib.settings import BaseSettings, Control
 from nnlib.ui import links
+from nnlib.ui.reports import Kept, Report, UndoStep
+from nnlib.ui.screen import BaseScreen
+
+Screen = TypeVar("Screen", bound=BaseScreen)
+Part = TypeVar("Part")
+
+MOST_UNDO_STEPS = 100
+_KEPT_CHARACTERS = 24_000  # of undo steps, which go to the browser with every rerun
 
 
-class Talk(BaseSettings):
-    """What every page's link can hold besides its lesson's settings."""
-
-    present: Annotated[
-        bool, Control("Present", "Large type, the picture and the main sliders.")
-    ] = False
-    at: Annotated[int, Control("Paused step", limits=(-1, 10_000_000))] = -1
-    pin: Annotated[str, Control("Pinned run")] = ""  # its query, after a "?"
-
-    @property
-    def next_seed(self) -> int:
-        return (getattr(self, "seed", 0) + 1) % 1_000_000
-
-
-Screen = TypeVar("Screen", bound=Talk)
-
-
-@dataclass
 class State(Generic[Screen]):
-    name: str
-    screen: Screen
-    private: dict[str, Any] = field(default_factory=dict)  # uploads and such, which no link holds
-    problems: list[str] = field(default_factory=list)  # shown until the next change
-    changed: bool = False  # since the URL was last written
-    written: dict[str, str] = field(default_factory=dict)
-
-    def update(self, **changes: Any) -> None:
-        """Apply the changes, or if one is bad keep everything and say why."""
-        try:
-            screen = self.screen.replace(**{"at": -1, **changes})
-            links.check_fits(screen)
-            self.screen, self.problems, self.changed = screen, [], True
-        except InputError as error:
-            self.problems = [str(error)]
-
-    def restart(self, changes: Mapping[str, Any]) -> None:
-        """The lesson's defaults and then `changes`. Presenter mode stays as it is."""
-        self.screen = type(self.screen)(present=self.screen.present)
-        self.update(**changes)
-
-    def changes(self) -> dict[str, Any]:
-        """How the screen differs from the lesson's defaults, presenting and pausing aside."""
-        return self.screen.replace(present=False, at=-1).changes()
-
-    def shows(self, changes: Mapping[str, Any]) -> bool:
-        """Whether the screen is the lesson's defaults with exactly these changes."""
-        return self.changes() == type(self.screen)(**changes).changes()
+    def __init__(self, name: str, model: type[Screen], query: Mapping[str, str]) -> None:
+        self.name, self.screen = name, model()
+        self.problems: list[str] = []  # shown until the next change
+        self.undo_steps: list[UndoStep] = []
+        self.dialog: Report | None = None  # the click whose dialog is about to open
+        self.address: dict[str, str] = {}  # the query that the browser should show
+        self._parts: dict[tuple[type, str], Any] = {}
+        self.arrive(query)
+        self._opened_as = self.screen
 
     def key(self, name: str) -> str:
         """A widget key that no other page uses."""
         return f"{self.name}_{name}"
 
+    def own(self, kind: type[Part], name: str = "") -> Part:
+        """This viewer's instance of `kind`, in which a fold keeps what no link holds."""
+        return self._parts.setdefault((kind, name), kind())
+
+    def update(self, **changes: Any) -> None:
+        """Apply the viewer's own changes, or if one is bad keep everything and say why."""
+        before = self.screen
+        if self._apply(changes):
+            changed = before.differences(self.screen)
+            work = [name for name in before.WORK if name in changed]
+            dropped = [name for name in before.own_work if name in work and name not in changes]
+            if dropped or any(name in changes for name in work):
+                grounds = [ground for name in work for ground in before.WORK[name].rests_on]
+                self._push(_step(before, [*changed, *grounds], dropped))
+
+    def replace(self, **changes: Any) -> None:
+        """Apply something ready-made. Undo goes past any number of these, to the viewer's own."""
+        before = self.screen
+        if self._apply(changes):
+            self._push(*_steps_back(before, self.screen))
+
+    def restart(self, changes: Mapping[str, Any], keep: Sequence[str] = ()) -> None:
+        self.replace(**self.restarting(changes, keep))
+
+    def restarting(self, changes: Mapping[str, Any], keep: Sequence[str]) -> dict[str, Any]:
+        """The lesson's defaults for all settings but those in `keep`, and then `changes`."""
+        names = (name for name in self.screen.contents() if name not in keep)
+        return {**self.screen.defaults(*names), **changes}
+
+    def arrive(self, query: Mapping[str, str]) -> None:
+        """Show a link. The address stays as it came, so that Back can pass it."""
+        before, model = self.screen, type(self.screen)
+        self.screen, self.problems = links.from_query(model, query)
+        self.problems += links.from_text(model, self.screen.pin[1:])[1]
+        self.address, self.dialog = dict(query), None
+        self._push(*_steps_back(before, self.screen))
+
     @property
-    def pinned(self) -> Screen | None:
-        return (
-            links.from_text(type(self.screen), self.screen.pin[1:])[0] if self.screen.pin else None
-        )
+    def undo_label(self) -> str:
+        """Empty if there is nothing to undo."""
+        if self.undo_steps:
+            restores = self.undo_steps[-1].restores
+            return f"Undo: restore your {restores}" if restores else "Undo"
+        return "Undo" if self._drawing else ""
+
+    def undo(self) -> None:
+        if self.undo_steps:
+            step = self.undo_steps.pop()
+            earlier, _ = links.from_text(type(self.screen), step.link)
+            names = set(step.names).intersection(earlier.contents())
+            self._apply({name: getattr(earlier, name) for name in names})
+        elif self._drawing:  # it came in a link, so its strokes are its only history
+            self._apply({self.screen.draws_on: drawing.encode(drawing.decode(self._drawing)[:-1])})
+
+    def receive(self, report: Report) -> None:
+        """Act on what the viewer did in the browser."""
+        draws_on = self.screen.draws_on
+        if report.name == "undo":
+            self.undo()
+        elif report.name == "paused":
+            self._apply({"at": report.at})
+        elif report.name == "clear" and draws_on:
+            self.update(**{draws_on: drawing.CLEARED})
+        elif report.name == "stroke" and draws_on:
+            self.update(**{draws_on: drawing.extended(self._drawing, report.tool, report.path)})
+        elif (changes := self.screen.picked(report.name, report.ids)) is not None:
+            self.update(**changes)
+        else:
+            self.dialog, self.problems = report, []
+
+    def refuse(self, message: str) -> None:
+        self.problems = [message]
+
+    def to_keep(self) -> Kept:
+        """What the browser holds for this page, in case the session ends."""
+        steps = self.undo_steps[-1:]
+        room = _KEPT_CHARACTERS
+        for step in reversed(self.undo_steps[:-1]):
+            if (room := room - len(step.model_dump_json())) < 0:
+                break
+            steps.insert(0, step)
+        return Kept(link=links.to_text(links.to_query(self.screen)), undo_steps=steps)
+
+    def resume(self, kept: Kept) -> None:
+        """Put what an earlier session left before this one's own history."""
+        left, _ = links.from_text(type(self.screen), kept.link)
+        self.undo_steps[:0] = [*kept.undo_steps, *_steps_back(left, self._opened_as)]
+
+    @property
+    def _drawing(self) -> str:
+        return getattr(self.screen, self.screen.draws_on, "")
+
+    def _apply(self, changes: Mapping[str, Any]) -> bool:
+        try:
+            screen = self.screen.after(changes)
+            links.check_fits(screen)
+        except InputError as error:
+            self.refuse(str(error))
+            return False
+        self.screen, self.problems, self.address = screen, [], links.to_query(screen)
+        return True
+
+    def _push(self, *steps: UndoStep) -> None:
+        self.undo_steps = [*self.undo_steps, *steps][-MOST_UNDO_STEPS:]
 
 
-def pin_text(screen: Talk) -> str:
-    return "?" + links.to_text(links.to_query(screen.replace(present=False, at=-1, pin="")))
+def _step(screen: BaseScreen, names: Sequence[str], lost: Sequence[str]) -> UndoStep:
+    query = {name: text for name, text in links.to_query(screen).items() if name in names}
+    noun = screen.WORK[lost[0]].noun if lost else ""
+    return UndoStep(link=links.to_text(query), names=sorted(set(names)), restores=noun)
 
 
-def open_state(name: str, model: type[Screen]) -> State[Screen]:
-    """From the URL if the viewer changed that (a link, a reload, Back), else as they left it."""
-    state: State[Screen] = st.session_state.setdefault(f"state_{name}", State(name, model()))
-    query = {key: st.query_params[key] for key in st.query_params if key in model.model_fields}
-    returning = st.session_state.get("page") != name and not query
-    st.session_state["page"] = name
-    if not state.changed and not returning and query != state.written:
-        state.screen, state.problems = links.from_query(model, query)
-        state.problems += links.from_text(model, state.screen.pin[1:])[1]
-        state.written = (
-            query  # as it came, so that Back can pass a link that we would spell otherwise
-        )
-    elif state.changed or returning:
-        state.changed, state.written = False, links.to_query(state.screen)
-        if state.written != query:
-            st.query_params.from_dict(state.written)
-    return state
+def _steps_back(before: Screen, after: Screen) -> list[UndoStep]:
+    """The step that brings back all of `before`, if `after` has lost some of its own work."""
+    lost = [name for name in before.own_work if name in before.differences(after)]
+    return [_step(before, before.contents(), lost)] if lost else []

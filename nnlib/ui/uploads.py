@@ -1,52 +1,117 @@
-"""Files that a viewer brings. They stay in that viewer's session, and a bad one changes nothing."""
+"""Files that a viewer brings. They stay in the session, and the screen holds only their names."""
 
+import hashlib
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
 from nnlib.engine.weights_file import MAX_BYTES
-from nnlib.errors import InputError
 from nnlib.settings import Control
-from nnlib.ui import controls, work
+from nnlib.ui import controls, failures, session, work
+from nnlib.ui.screen import BaseScreen
 from nnlib.ui.state import State
-from nnlib.ui.text import escaped
+
+_RECENT = 2  # uploads of a kind that are kept for Undo, besides any on screen
 
 
-def current(state: State, kind: str) -> Any:
-    """The viewer's upload of this kind, unless they have set it aside."""
-    return state.private[kind] if kind in state.private.get("in_use", ()) else None
+@dataclass
+class Shelf:
+    """A viewer's uploads of one kind, oldest first."""
+
+    by_name: dict[str, Any] = field(default_factory=dict)
+    refusal: str = ""  # of the file now in the uploader
+    emptied: str = ""  # a new value empties the uploader
 
 
-def keep(state: State, kind: str, upload: Any) -> None:
-    state.private[kind] = upload
-    use(state, kind, True)
+def current(state: State, kind: str, screen: BaseScreen | None = None) -> Any:
+    """The upload that the screen uses as its setting `kind`, if this session has it."""
+    return state.own(Shelf, kind).by_name.get(getattr(screen or state.screen, kind))
 
 
-def use(state: State, kind: str, wanted: bool) -> None:
-    in_use = state.private.setdefault("in_use", set())
-    (in_use.add if wanted else in_use.discard)(kind)
+def name_of(identity: object) -> str:
+    """The same for the same contents, so that a file brought again fits its link."""
+    return hashlib.sha256(repr(identity).encode()).hexdigest()[:12]
+
+
+def use(state: State, kind: str, upload: Any, identity: object, **changes: Any) -> None:
+    shelf, name = state.own(Shelf, kind), name_of(identity)
+    shelf.by_name.pop(name, None)
+    shelf.by_name[name] = upload
+    shown = [getattr(screen, kind) for screen in _screens(state)]
+    for old in list(shelf.by_name)[:-_RECENT]:
+        if old not in shown:
+            del shelf.by_name[old]
+    state.update(**changes, **{kind: name})
 
 
 def switch(state: State, kind: str, label: str) -> None:
-    """Set an upload aside, or take it up again. Two on one page need different labels."""
-    if kind in state.private:
-        in_use = current(state, kind) is not None
-        controls.widget(state.key(label), Control(label), in_use, lambda on: use(state, kind, on))
+    """Set the latest upload aside, or take it up again."""
+    if names := list(state.own(Shelf, kind).by_name):
+        controls.widget(
+            state,
+            label,
+            Control(label),
+            current(state, kind) is not None,
+            lambda on: state.update(**{kind: names[-1] if on else ""}),
+        )
 
 
-def weights(state: State, label: str, accept: Callable[[work.Done[bytes]], None]) -> None:
-    """An uploader for PyTorch files. `accept` takes the file's bytes, or raises `InputError`."""
-    key = state.key("weights_file")
+def in_use(state: State) -> list[str]:
+    """The kinds of upload that the screen or its pinned run names."""
+    return [kind for kind in _kinds(state) if any(getattr(each, kind) for each in _screens(state))]
+
+
+def lost(state: State) -> list[str]:
+    """The kinds of upload that a link names, but that this session does not have."""
+    return [kind for kind in _kinds(state) if any(_lacks(state, kind, s) for s in _screens(state))]
+
+
+def forget_lost(state: State) -> None:
+    def without(screen: BaseScreen) -> dict[str, str]:
+        return {kind: "" for kind in _kinds(state) if _lacks(state, kind, screen)}
+
+    pinned = state.screen.pinned
+    pin = pinned.replace(**without(pinned)).as_pin if pinned else ""
+    state.replace(**without(state.screen), pin=pin)
+
+
+def uploader(
+    state: State, kind: str, label: str, accept: Callable[[work.Done[bytes]], None], **options: Any
+) -> None:
+    """`accept` takes the file's bytes, or raises `InputError`, and then nothing changes."""
+    shelf = state.own(Shelf, kind)
+    if kind in lost(state):  # the browser would go on showing the lost file's name
+        shelf.emptied = session.current().token
+    key = state.key(f"{kind}_file{shelf.emptied}")
 
     def receive() -> None:
-        state.private.pop("weights_error", None)
+        shelf.refusal = ""
         if file := st.session_state[key]:
-            try:
+            with failures.explained(lambda message: setattr(shelf, "refusal", message)):
                 accept(work.given(file.getvalue()))
-            except InputError as error:
-                state.private["weights_error"] = f"{error} Nothing was changed."
 
-    st.file_uploader(label, key=key, on_change=receive, max_upload_size=MAX_BYTES // 10**6)
-    if st.session_state[key] and "weights_error" in state.private:
-        st.error(escaped(state.private["weights_error"]))
+    run, missed = controls.callback(state, receive), session.current().may_have_missed(key)
+    if st.file_uploader(label, key=key, on_change=run, **options):
+        if missed:
+            controls.catch_up(run)
+        if shelf.refusal:
+            failures.show(f"{shelf.refusal} Nothing was changed.")
+
+
+def weights(state: State, kind: str, label: str, accept: Callable[[work.Done], None]) -> None:
+    """An uploader for PyTorch files."""
+    uploader(state, kind, label, accept, max_upload_size=MAX_BYTES // 10**6)
+
+
+def _kinds(state: State) -> list[str]:
+    return [name for name, work in state.screen.WORK.items() if work.uploaded_in]
+
+
+def _screens(state: State) -> list[BaseScreen]:
+    return [screen for screen in (state.screen, state.screen.pinned) if screen]
+
+
+def _lacks(state: State, kind: str, screen: BaseScreen) -> bool:
+    return bool(getattr(screen, kind)) and current(state, kind, screen) is None

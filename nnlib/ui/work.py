@@ -46,7 +46,7 @@ def compute(
     def watch(share_done: float) -> None:
         nonlocal show_at, shown
         turns.step_aside()
-        st.session_state.get("page")  # Streamlit raises here once the viewer has moved on or left
+        st.session_state.get("session")  # Streamlit raises here once the viewer has moved on
         if status and time.monotonic() > show_at:
             show_at, shown = time.monotonic() + _PROGRESS_EVERY, True
             status.progress(share_done, "Working…")
@@ -62,6 +62,11 @@ def compute(
     if status and shown:
         status.empty()
     return Done(result, key)
+
+
+def is_known(function: Callable, *arguments: Any) -> bool:
+    """Whether `compute` would answer at once."""
+    return _digest(_key_of((function, *arguments))) in _scheduler.cache
 
 
 def given(raw: bytes) -> Done[bytes]:
@@ -84,6 +89,11 @@ def _value_of(argument: Any) -> Any:
     return argument.value if isinstance(argument, Done) else argument
 
 
+def _is_known_by_name(function: Callable) -> bool:
+    """A closure, a lambda or a page's own function shares its name with others."""
+    return "<" not in function.__qualname__ and function.__module__ != "__main__"
+
+
 def _key_of(argument: Any) -> Any:
     if isinstance(argument, Done):
         return argument.key
@@ -93,8 +103,8 @@ def _key_of(argument: Any) -> Any:
         return argument.model_dump_json()
     if isinstance(argument, list | tuple):
         return tuple(map(_key_of, argument))
-    if inspect.isfunction(argument):
+    if inspect.isfunction(argument) and _is_known_by_name(argument):
         return argument.__module__, argument.__qualname__
     if argument is None or isinstance(argument, str | int | float):
         return argument
-    raise TypeError(f"{type(argument).__name__} cannot be part of a cache key")
+    raise TypeError(f"{argument!r:.80} cannot be part of a cache key")

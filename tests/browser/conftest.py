@@ -1,6 +1,7 @@
 import os
+import re
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +9,30 @@ from playwright.sync_api import expect
 from benchmarks import driver
 
 expect.set_options(timeout=60_000)
+
+DISCONNECTED = re.compile("Client Error: WebSocket onclose|when disconnected from server")
+# Nothing is on its way to or from the server, and all that has arrived is drawn.
+SETTLED = f"""(after) => {{
+  const stages = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
+    .map((host) => host.shadowRoot?.querySelector(".stage"))
+    .filter(Boolean);
+  const {{ run, outbox, cooling }} = window.courier ?? {{}};
+  return run && `${{run.session}} ${{run.number}}` !== after && !outbox.length && !cooling
+    && document.querySelector("{driver.IDLE}[data-test-connection-state=CONNECTED]")
+    && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
+    && stages.every(({{ player, latest }}) =>
+      player && player.options === latest.options
+      && (player.playback.playing || !player.playback.request));
+}}"""
+# Lets a test cut the connection as a sleeping phone does, and keep it cut.
+SOCKETS = """window.WebSocket = class extends WebSocket {
+  constructor(url, protocols) {
+    super(url, protocols);
+    window.socket = this;
+  }
+};
+const realFetch = window.fetch;
+window.fetch = (...given) => Promise.resolve(window.awake).then(() => realFetch(...given));"""
 
 
 class Viewer:
@@ -21,6 +46,7 @@ class Viewer:
             [],
         )
         self.page.set_default_timeout(60_000)
+        self.page.add_init_script(SOCKETS)
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("console", self._note_console)
         self.page.on("request", self._note_request)
@@ -28,7 +54,8 @@ class Viewer:
 
     def _note_console(self, message):
         # From a deep link, Streamlit first probes for its server under the page's own path.
-        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+        probing = "/_stcore/" in message.location["url"]
+        if message.type == "error" and not probing and not DISCONNECTED.search(message.text):
             self.errors.append(message.text)
 
     def _note_request(self, request):
@@ -41,16 +68,58 @@ class Viewer:
         self.settle()
         return self
 
-    def settle(self):
-        self.page.wait_for_selector(driver.IDLE, timeout=1000 * driver.PATIENCE)
+    def settle(self, after=""):
+        self.page.wait_for_function(SETTLED, arg=after, timeout=1000 * driver.PATIENCE)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
+
+    @contextmanager
+    def rerun(self):
+        """Waits for the run that the block's action asks for, and for any that follow from it."""
+        before = self.page.evaluate("`${courier.run.session} ${courier.run.number}`")
+        yield
+        self.settle(after=before)
 
     @contextmanager
     def new_scene(self):
         before = self.stage.get_attribute("data-scene")
-        yield
-        expect(self.stage).not_to_have_attribute("data-scene", before)
+        with self.rerun():
+            yield
+            expect(self.stage).not_to_have_attribute("data-scene", before)
+
+    @contextmanager
+    def asleep(self):
+        """The connection is down during the block, and the server forgets the session."""
+        with self.rerun():
+            self.page.evaluate("awake = new Promise((go) => (wake = go)), socket.close()")
+            self.page.wait_for_selector("[data-test-connection-state=PINGING_SERVER]")
+            yield
+            self.page.evaluate("wake()")
+
+    def reload(self):
+        self.page.reload()
+        self.page.wait_for_selector(".stage[data-scene]")
         self.settle()
+
+    def go_to(self, title):
+        with self.rerun():
+            self.page.locator(".st-key-pages").get_by_role("link", name=title).click()
+            expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
+            self.page.wait_for_selector(".stage[data-scene]")
+
+    def press(self, name):
+        with self.rerun():
+            self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+
+    @contextmanager
+    def group(self, name):
+        """Inside one of the menus of folded controls."""
+        body = self.page.get_by_test_id("stPopoverBody")
+        with self.rerun():
+            self.page.get_by_test_id("stPopoverButton").filter(has_text=name).click()
+        yield body
+        with self.rerun():
+            self.page.get_by_role("heading", level=1).click()
+        expect(body).to_have_count(0)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -61,12 +130,15 @@ class Viewer:
 
     def choose(self, name, option):
         self.page.get_by_role("combobox", name=name, exact=True).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        with self.rerun():
+            self.page.get_by_role("option", name=option, exact=True).click()
 
     def fold(self, name):
-        self.page.get_by_role("tab", name=name, exact=True).click()
+        tab = self.page.get_by_role("tab", name=name, exact=True)
+        if tab.get_attribute("aria-selected") != "true":
+            with self.rerun():
+                tab.click()
         expect(self.panel.locator("[data-testid=stElementContainer]:visible").first).to_be_visible()
-        self.settle()
 
     def upload(self, name, content):
         self.panel.locator("input[type=file]").set_input_files(
@@ -77,6 +149,18 @@ class Viewer:
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=name).click()
         return started.value.path().read_bytes()
+
+    def type_in_cell(self, grid, column, row, text):
+        """`column` is a share of the grid's width."""
+        canvas = self.panel.get_by_test_id("data-grid-canvas").nth(grid)
+        canvas.scroll_into_view_if_needed()
+        box = canvas.bounding_box()
+        place = box["x"] + box["width"] * column, box["y"] + 33 * (row + 1.5)
+        editor = self.page.locator("#portal textarea, #portal input")
+        self.page.mouse.dblclick(*place)
+        editor.fill(text)
+        with self.rerun():
+            self.page.keyboard.press("Enter")
 
     def place(self, x, y, panel=0):
         """Where on the screen a position in one of the stage's panels is."""
@@ -102,7 +186,24 @@ class Viewer:
 
     @property
     def figures(self):
-        return self.page.get_by_test_id("stMetricValue").all_inner_texts()
+        self.settle()
+        figures = self.page.get_by_test_id("stMetricValue")
+        expect(figures.first).not_to_be_empty()
+        return figures.all_inner_texts()
+
+    @property
+    def showing(self):
+        """All that a link should reproduce."""
+        tab = self.page.get_by_role("tab", selected=True).all_inner_texts()
+        answers = [
+            box.input_value() for box in self.page.locator(".st-key-sliders input[type=text]").all()
+        ]
+        step = self.stage.locator(".step").inner_text()
+        return self.figures, self.stage.get_attribute("data-scene"), step, tab, answers
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query, keep_blank_values=True))
 
     @property
     def picture(self):
@@ -119,7 +220,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
-    with driver.serve() as started:
+    with driver.serve([*driver.APP, "--server.disconnectedSessionTTL=0"]) as started:
         yield started
 
 

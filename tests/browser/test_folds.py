@@ -3,43 +3,20 @@
 import io
 import re
 
-import numpy as np
 import pytest
 import torch
 from playwright.sync_api import expect
 
-MARKUP = "<b>**x** :red[y] $z$ ![a](b.png) {0}"
-
-
-def table(rows=90):
-    random = np.random.RandomState(0)
-    lines = [
-        "{:.1f};{:.2f};{:.2f};{}".format(100 * kind + 15 * random.randn(), *random.randn(2), name)
-        for kind, name in enumerate(["-1", "<i>c", "=1+1"])
-        for _ in range(rows // 3)
-    ]
-    body = "\n".join([*lines, "NA;1;1;-1"]).replace(".", ",")
-    return f"{MARKUP};b;c;kind\n{body}".encode("cp1252")
-
-
-def type_in_cell(viewer, grid, column, row, text):
-    canvas = viewer.panel.get_by_test_id("data-grid-canvas").nth(grid)
-    canvas.scroll_into_view_if_needed()
-    box = canvas.bounding_box()
-    viewer.page.mouse.click(box["x"] + box["width"] * column, box["y"] + 33 * (row + 1.5))
-    expect(canvas.locator("[aria-selected=true]")).to_have_count(1)
-    viewer.page.keyboard.press("Enter")
-    viewer.page.locator("#portal textarea, #portal input").fill(text)
-    viewer.page.keyboard.press("Enter")
+from tests.browser.files import MARKUP, table
 
 
 def test_editing_weights_keeps_good_cells_and_names_a_bad_one(visit):
     viewer = visit("forward")
     viewer.fold("Edit")
     with viewer.new_scene():
-        type_in_cell(viewer, 3, 0.9, 0, "10")
+        viewer.type_in_cell(3, 0.9, 0, "10")
     assert viewer.figures == ["260"]
-    type_in_cell(viewer, 3, 0.6, 0, "inf")
+    viewer.type_in_cell(3, 0.6, 0, "inf")
     viewer.sees("output, node_1_0 must be a finite number")
     assert viewer.figures == visit(viewer.page.url).figures == ["260"]
 
@@ -48,7 +25,7 @@ def test_editing_the_perceptrons_points(visit):
     viewer = visit("perceptron")
     viewer.fold("Edit")
     with viewer.new_scene():
-        type_in_cell(viewer, 1, 0.9, 0, "-1")
+        viewer.type_in_cell(1, 0.9, 0, "-1")
     viewer.sees("No line separates")
     assert "points=" in viewer.page.url
 
@@ -70,7 +47,7 @@ def test_practice_hides_the_values_and_gives_hints(visit):
 def test_mazurs_example_backwards(visit):
     viewer = visit("forward")
     viewer.fold("Backward")
-    viewer.page.get_by_role("button", name="Network").click()
+    viewer.press("Network")
     viewer.choose("Example", "Mazur's backpropagation")
     for words in "Matt Mazur", "0.298371109", "0.149780716", "0.741365 × 0.186816 × 0.59327":
         viewer.sees(words)
@@ -80,7 +57,7 @@ def test_looking_inside_the_classifier(visit):
     viewer = visit("classifier?hidden=3")
     figures = viewer.figures
     viewer.page.mouse.click(*viewer.place(0.5, 0.5))
-    viewer.sees("the network says 1")
+    viewer.sees("the network at step 70,000 says 1")
     viewer.sees("node_0_2 = ReLU(")
     viewer.page.keyboard.press("Escape")
     expect(viewer.page.get_by_role("dialog")).to_have_count(0)
@@ -96,7 +73,7 @@ def test_looking_inside_the_classifier(visit):
         viewer.page.mouse.click(*viewer.place(0.5, 0.74, panel=1))
     assert visit(viewer.page.url).figures == viewer.figures
     with viewer.new_scene():
-        viewer.button("Undo 2 edits to the network").click()
+        viewer.button("Remove 2 edits to the network").click()
     assert viewer.figures == figures
 
 
@@ -178,7 +155,7 @@ def test_a_pasted_table_and_a_corrected_label(visit):
     with viewer.new_scene():
         viewer.choose("Label", "b")
     viewer.sees("3 classes")
-    viewer.page.get_by_role("button", name="Data").click()
+    viewer.press("Data")
     with viewer.new_scene():
         viewer.page.get_by_text("Use your table").click()
     expect(viewer.panel.get_by_role("switch", name="Use this table")).not_to_be_checked()
@@ -219,7 +196,7 @@ def test_sand_in_front_of_a_trained_car(visit):
         viewer.drag((0.47, 0.45), (0.53, 0.55))
     expect(viewer.stage.locator(".step")).to_contain_text("Step 20 of")
     assert viewer.download("last_brain.pth") == brain and int(viewer.figures[0]) >= 30
-    viewer.page.get_by_role("button", name="World").click()
+    viewer.press("World")
     with viewer.new_scene():
         viewer.choose("On new sand", "Go on learning")
     viewer.page.keyboard.press("Escape")

@@ -47,10 +47,8 @@ def test_settings_survive_a_page_switch_a_reload_and_back(visit):
         viewer.button("New seed").click()
     figures, link = viewer.figures, viewer.page.url
     assert link.endswith("?hidden=3&seed=1")
-    for name, words in ("Perceptron", "the line swings"), ("Classifier", "Test accuracy"):
-        viewer.page.get_by_role("link", name=name).click()
-        viewer.sees(words)
-        viewer.settle()
+    viewer.go_to("Perceptron")
+    viewer.go_to("Classifier")
     expect(viewer.page).to_have_url(link)
     assert viewer.figures == figures == viewer.open(link).figures
     viewer.slide("Steps", "Home")

@@ -116,6 +116,7 @@ def test_quick_taps_on_a_phone_all_count(visit):
             viewer.page.touchscreen.tap(*viewer.place(x, y))
     viewer.page.wait_for_url(re.compile(r"drawing=1\.[\w-]{46}$"))  # a clear and eight taps
     viewer.sees("accuracy 100.0% in training")
+    assert viewer.figures[0] == "100.0%"
 
 
 @pytest.mark.parametrize(

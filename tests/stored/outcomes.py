@@ -7,6 +7,7 @@ import numpy as np
 
 from nnlib import classifier, forward, perceptron
 from nnlib.ui.car.screen import shown_by
+from nnlib.ui.state import State
 from nnlib.ui.work import Done
 
 
@@ -70,7 +71,7 @@ def car_outcome(screen):
         options = {"progress": lambda _: None} if function.__name__ == "_learn_on" else {}
         return Done(function(*values, **options), None)
 
-    shown = shown_by(SimpleNamespace(compute=compute, state=SimpleNamespace(private={})), screen)
+    shown = shown_by(SimpleNamespace(compute=compute, state=State("car", type(screen), {})), screen)
     drive = shown.drive.value
     return {
         "data": summary(shown.ground.sand),

@@ -1,19 +1,15 @@
 """Every page and fold, run without a browser under extreme, random and broken links."""
 
 import random
-import re
 from importlib import import_module
-from pathlib import Path
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from nnlib.data.drawing import CLEARED
 from nnlib.ui import links
 from nnlib.ui.navigation import LESSONS
-from tests.screens import screen_of
+from tests.screens import opened, screen_of
 
-APP = Path(__file__).parents[2] / "app.py"
 PAGES = [lesson.path for lesson in LESSONS]
 JUNK = [
     "",
@@ -31,26 +27,6 @@ JUNK = [
     "1,2,3",
     "(1,1)",
 ]
-NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
-
-
-def opened(page, query, fold=None):
-    app = AppTest.from_file(APP, default_timeout=300).switch_page(f"pages/{page}.py")
-    app.query_params.update(query)
-    if fold:
-        app.session_state[f"{page}_fold"] = fold
-        for group in "Data", "Network", "Training", "World", "Learning", "Brain":
-            app.session_state[f"{page}_group_{group}"] = True
-    app.run()
-    assert not app.exception, (query, fold, app.exception)
-    shown = " ".join(each.value for each in [*app.metric, *app.markdown, *app.caption])
-    assert not NOT_A_NUMBER.search(shown), (query, fold, shown)
-    assert all("budget" in each.value or "default" in each.value for each in app.error), (
-        query,
-        fold,
-        app.error,
-    )
-    return app
 
 
 def values_of(screen, name):

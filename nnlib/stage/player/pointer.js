@@ -9,7 +9,7 @@ export class Pointer {
   pointed = null;
   strokes = []; // drawn here until the scene that includes them arrives
 
-  /** `owner` gives the view and position, and takes redraw() and report(event). */
+  /** `owner` gives the view, playback and position, and takes redraw() and report(event). */
   constructor(owner, canvas, tip, signal) {
     Object.assign(this, { owner, canvas, tip });
     const listen = (name, handler) => canvas.addEventListener(name, handler.bind(this), { signal });
@@ -26,9 +26,9 @@ export class Pointer {
     this.canvas.classList.toggle("drawing", Boolean(tool));
   }
 
-  /** A new scene has arrived; a stroke in progress carries on. */
+  /** Python has answered. Strokes that it has yet to receive stay. */
   forget() {
-    this.strokes = this.stroke ? [this.stroke] : [];
+    this.strokes = this.strokes.filter((stroke) => !stroke.report?.received);
     this.pointed = null;
     this.tip.hidden = true;
   }
@@ -53,7 +53,8 @@ export class Pointer {
   release(event) {
     if (!this.stroke || !event.isPrimary) return;
     if (!this.stroke.tool.shape && event.type === "pointerup") this.extend(event, 0.005);
-    this.owner.report({ name: "stroke", tool: this.stroke.tool.number, path: this.stroke.path });
+    const { tool, path } = this.stroke;
+    this.stroke.report = this.owner.report({ name: "stroke", tool: tool.number, path });
     this.stroke = null;
   }
 
@@ -62,6 +63,7 @@ export class Pointer {
     const found = !this.drew && view.find(event.offsetX, event.offsetY, position);
     if (!found || !found.layer.pick || found.box.act !== view.drawingBox.act) return;
     const { layer, item } = found;
+    this.owner.playback.seek(this.owner.playback.frame);
     const count = layer.ids.width / (layer.xy.width / (layer.kind === "Lines" ? 4 : 2));
     this.owner.report({
       name: layer.pick,

@@ -1,4 +1,4 @@
-// The component: joins scene, view, clock and controls, and reports to Python.
+// The component: joins scene, view, clock and controls, and reports what the viewer does.
 import { Playback, handleKey } from "./playback.js";
 import { Pointer } from "./pointer.js";
 import { fillLegend } from "./toolbar.js";
@@ -7,10 +7,10 @@ import { View, actPosition } from "./view.js";
 
 const ROOM_FOR_PAGE = { normal: 270, large: 315 }; // px of the window that the canvas leaves free
 const STILL_HEIGHT = 210;
-const RESEND_FOR = 5000; // ms
+
+const stepInAddress = () => Number(new URLSearchParams(location.search).get("at") ?? -1);
 
 class Stage {
-  events = [];
   detailed = false;
 
   constructor(root) {
@@ -45,6 +45,10 @@ class Stage {
       (event) => this.scene.still || handleKey(event, this.playback, root.host),
       { signal },
     );
+    // Back and Forward bring their own paused step, whether or not the scene changes.
+    addEventListener("popstate", () => this.options.leads && this.goTo(stepInAddress()), {
+      signal,
+    });
     addEventListener("resize", () => this.refresh(), { signal });
     this.watcher = new ResizeObserver(() => this.refresh());
     this.watcher.observe(this.part("ruler"));
@@ -57,32 +61,34 @@ class Stage {
     return this.playback.position;
   }
 
-  load(scene, options, send) {
+  load(scene, options) {
     const fresh = scene !== this.scene;
     if (fresh) this.begin(scene, options);
     else if (this.pointer.strokes.length) this.redraw();
-    Object.assign(this, { options, send });
+    this.options = options;
     this.pointer.forget();
     this.element.classList.toggle("large", options.large);
-    this.part("share").hidden = !options.shares;
-    this.part("undo").disabled = !options.canUndo;
+    this.part("share").hidden = !options.leads;
+    Object.assign(this.part("undo"), {
+      textContent: options.undo || "Undo",
+      disabled: !options.undo,
+      hidden: !options.undo && !scene.drawable,
+    });
     this.refresh(fresh);
   }
 
   /** A new scene opens on its end, or at a link's step. Playing, or drawing while paused, keeps the place. */
   begin(scene, { at }) {
     const { playback } = this;
-    const steps = scene.steps.numbers;
     const midway = this.scene && playback.frame < playback.last;
     const [playing, keep] = [
       playback.playing,
       midway && (playback.playing || this.pointer.strokes.length),
     ];
-    const step = keep ? this.step : at < 0 ? Infinity : at;
+    const step = keep ? this.step : at;
     this.scene = scene;
-    Object.assign(playback, { last: steps.length - 1, rate: scene.rate });
-    playback.position = playback.goal = steps.findLastIndex((each) => each <= step);
-    playback.playing = false;
+    Object.assign(playback, { last: scene.steps.numbers.length - 1, rate: scene.rate });
+    this.goTo(step);
     if (playing && playback.goal < playback.last) playback.toggle();
 
     this.element.classList.toggle("still", scene.still);
@@ -90,6 +96,13 @@ class Stage {
     this.view.canvas.ariaLabel = scene.description;
     this.part("scrubber").max = playback.last;
     fillLegend(this.part("legend"), scene, this.pointer);
+  }
+
+  /** Pause at the last frame from `step` or before. A negative step is the end. */
+  goTo(step) {
+    this.announced = null;
+    const steps = this.scene.steps.numbers;
+    this.playback.seek(steps.findLastIndex((each) => !(step >= 0) || each <= step));
   }
 
   /** Lay out and draw at once, so that a resized canvas is never seen blank. */
@@ -123,6 +136,11 @@ class Stage {
     return this.scene.steps.numbers[this.playback.frame];
   }
 
+  /** The step as a link has it. */
+  get at() {
+    return this.playback.frame < this.playback.last ? this.step : -1;
+  }
+
   redraw() {
     this.playback.wake();
   }
@@ -148,21 +166,22 @@ class Stage {
     write("play", playback.playing ? "Pause" : "Play");
     this.part("scrubber").value = playback.frame;
     this.part("scrubber").ariaValueText = this.part("step").textContent;
+    if (this.options.leads && !playback.playing && this.announced !== this.at) {
+      this.announced = this.at;
+      dispatchEvent(new CustomEvent("neural-lab-pause", { detail: this.at }));
+    }
   }
 
   share() {
     this.playback.seek(this.playback.frame);
-    this.report({ name: "share", at: this.playback.frame < this.playback.last ? this.step : -1 });
+    this.report({ name: "share" });
   }
 
-  /** A rerun can be cut short by the next, so recent events go again; Python skips those it has seen. */
-  report(event) {
-    const time = Math.max(Date.now(), (this.events.at(-1)?.time ?? 0) + 1);
-    this.events = [
-      ...this.events.filter((each) => each.time > time - RESEND_FOR),
-      { ...event, time },
-    ];
-    this.send("events", this.events);
+  /** Returns the report, which the page marks `received` once Python has it. */
+  report(action) {
+    const detail = { ...action, at: this.at };
+    if (this.options.leads) dispatchEvent(new CustomEvent("neural-lab-report", { detail }));
+    return detail;
   }
 
   close() {
@@ -173,7 +192,7 @@ class Stage {
 }
 
 // Streamlit calls this again whenever the data changes, and the cleanup only on unmount.
-export default function mount({ parentElement: root, data, setTriggerValue }) {
+export default function mount({ parentElement: root, data }) {
   const element = root.querySelector(".stage");
   const options = readOptions(data);
   const scene = options.id === element.latest?.options.id ? element.latest.scene : readScene(data);
@@ -181,7 +200,7 @@ export default function mount({ parentElement: root, data, setTriggerValue }) {
   scene.then((ready) => {
     if (element.latest?.options !== options) return; // overtaken by newer data, or unmounted
     element.player ??= new Stage(root);
-    element.player.load(ready, options, setTriggerValue);
+    element.player.load(ready, options);
   });
   return () => {
     element.player?.close();

@@ -56,7 +56,7 @@ def policy(drive: car.Drive) -> None:
 
 def take_home(state: State, shown: Shown) -> None:
     def accept(file: work.Done[bytes]) -> None:
-        uploads.keep(state, "brain", work.Done(brains.read_brain(file.value), file.key))
+        uploads.use(state, "brain", work.Done(brains.read_brain(file.value), file.key), file.key)
 
     drive, run = shown.drive.value, shown.run
     files = {
@@ -66,7 +66,7 @@ def take_home(state: State, shown: Shown) -> None:
     showing.downloads(
         files | {"history.csv": lambda: export.history_csv(run.value)} if run else files
     )
-    uploads.weights(state, "Load a brain, such as the course's last_brain.pth", accept)
+    uploads.weights(state, "brain", "Load a brain, such as the course's last_brain.pth", accept)
 
 
 def code() -> None:

@@ -1,6 +1,6 @@
 """What the car page shows, and its controls."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from nnlib.stage.packing import pack
 from nnlib.stage.scene import Scene
 from nnlib.ui import controls, uploads
 from nnlib.ui.page import Page
-from nnlib.ui.state import State, Talk
+from nnlib.ui.screen import BaseScreen, UploadName, Work
+from nnlib.ui.state import State
 from nnlib.ui.work import Done
 
 _NEW_SAND = {
@@ -27,13 +28,26 @@ _NEW_SAND = {
 _RECIPE_LABELS = {"tuned": "Tuned", "course": "The course's", "walls": "For the walls"}
 
 
-class Screen(car.Settings, Talk):
+class Screen(car.Settings, BaseScreen):
+    WORK: ClassVar = {
+        "drawing": Work("sand", rests_on=("map",)),
+        "test_drawing": Work("sand", rests_on=("map", "test_map")),
+        "brain": Work("loaded brain", uploaded_in="Take home"),
+    }
+
     test_map: Annotated[str, Control("Test map", choices={"same": "The same", **MAPS})] = "same"
     new_sand: Annotated[
         str, Control("On new sand", "What painting, or another test map, does.", choices=_NEW_SAND)
     ] = "retrain"
-    test_drawing: Drawing = ""
-    stage: Annotated[int, Control("Brain after step", limits=(-1, 1_000_000))] = -1  # -1 is the end
+    test_drawing: Annotated[Drawing, Control("Test drawing")] = ""
+    stage: Annotated[
+        int, Control("Training step shown", limits=(-1, 1_000_000), words={-1: "the last"})
+    ] = -1
+    brain: Annotated[UploadName, Control("Loaded brain")] = ""
+
+    @property
+    def draws_on(self) -> str:
+        return "test_drawing" if self.paints_test_map else "drawing"
 
     @property
     def paints_test_map(self) -> bool:
@@ -67,7 +81,7 @@ def shown_by(page: Page[Screen], screen: Screen) -> Shown:
     base = (screen.map, screen.drawing) if screen.test_map == "same" else (screen.test_map, "")
     ground = Ground(*base, screen.test_drawing if screen.paints_test_map else "")
 
-    brain, run = uploads.current(page.state, "brain"), None
+    brain, run = uploads.current(page.state, "brain", screen), None
     if brain is None:
         brain = run = page.compute(car.train, settings)
     if screen.new_sand == "learn":
@@ -100,7 +114,8 @@ def stage_slider(state: State[Screen], run: car.Run) -> None:
     control = Control("Brain after step", "From clueless to skilled.", tuple(steps))
     chosen = steps[run.stage_at(state.screen.stage)]
     controls.widget(
-        state.key("stage_slider"),
+        state,
+        "stage_slider",
         control,
         chosen,
         lambda step: state.update(stage=step if step < steps[-1] else -1),
@@ -108,9 +123,13 @@ def stage_slider(state: State[Screen], run: car.Run) -> None:
 
 
 def world_controls(state: State[Screen]) -> None:
-    controls.setting(
-        state, "map", "test_map", "new_sand", "senses", "reward", "sand_penalty", "edge_penalty"
-    )
+    if state.screen.test_map == "same":
+        controls.ground(state, "map", "drawing", "test_drawing")
+        controls.setting(state, "test_map")
+    else:
+        controls.ground(state, "map", "drawing")
+        controls.ground(state, "test_map", "test_drawing")
+    controls.setting(state, "new_sand", "senses", "reward", "sand_penalty", "edge_penalty")
 
 
 def learning_controls(state: State[Screen]) -> None:
@@ -119,7 +138,7 @@ def learning_controls(state: State[Screen]) -> None:
         state,
         "Recipe",
         recipes,
-        keep=("map", "drawing", "test_map", "test_drawing", "new_sand", "seed"),
+        keep=("map", "drawing", "test_map", "test_drawing", "new_sand", "seed", "brain"),
     )
     controls.setting(
         state,

@@ -10,18 +10,19 @@ from nnlib.engine import scripts
 from nnlib.engine.blueprint import sizes_of
 from nnlib.ui import own_data, showing, uploads, work
 from nnlib.ui.state import State
-from nnlib.wording import number
+from nnlib.wording import count, number
 
 
 def results(run: classifier.Run) -> None:
     problem = run.problem
+    split = f"{count(len(problem.train), 'training point')}, and none left for a test."
     if len(problem.test):
-        st.caption(
+        split = (
             f"{len(problem.train):,} training and {len(problem.test):,} test points. The test loss "
-            f"was lowest, at {number(run.test.losses.min(), 3)}, at step {run.best_step:,}.",
-            # Each render searches the tab for its first focusable element; this one is early.
-            help="The headline loss covers all points and includes the penalty. This one does not.",
+            f"was lowest, at {number(run.test.losses.min(), 3)}, at step {run.best_step:,}."
         )
+    # Each render searches the tab for its first focusable element; this one's help is early.
+    st.caption(split, help="The network learns from the training points alone.")
     picture, matrix = st.columns(2)
     with picture:
         showing.chart(charts.boundary(run), "boundary")
@@ -34,8 +35,7 @@ def take_home(state: State, run: classifier.Run) -> None:
     def accept(file: work.Done[bytes]) -> None:
         dataset = own_data.dataset(state)
         settings = export.load(file.value, state.screen.part(classifier.Settings), dataset).settings
-        state.update(**dict(settings), edits=(), off=())
-        uploads.keep(state, "model", (file, settings.changes(), dataset))
+        uploads.use(state, "model", file, file.key, **dict(settings))
 
     files = {
         "data.csv": lambda: dataset_csv(run.problem.dataset, run.problem.test),
@@ -46,7 +46,7 @@ def take_home(state: State, run: classifier.Run) -> None:
     showing.downloads(files | {"classifier.py": lambda: export.script(run)} if trained else files)
     if trained and (state.screen.edits or state.screen.off):
         st.caption("The script repeats the training, without your edits to the network.")
-    uploads.weights(state, "Load a saved classifier", accept)
+    uploads.weights(state, "model", "Load a saved classifier", accept)
 
 
 def code(run: classifier.Run) -> None:

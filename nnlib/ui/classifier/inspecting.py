@@ -1,63 +1,66 @@
 """Looking inside the trained network, and changing it by hand."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 import streamlit as st
 
 from nnlib import classifier, forward
-from nnlib.engine.blueprint import sizes_of, to_module
+from nnlib.engine.blueprint import Layer, sizes_of, to_module
+from nnlib.errors import InputError
 from nnlib.stage import forward as stage
 from nnlib.stage.packing import pack
-from nnlib.ui import player, showing
+from nnlib.ui import controls, failures, player, showing
 from nnlib.ui.classifier.screen import EDITED, Screen
+from nnlib.ui.reports import Report
 from nnlib.ui.state import State
 from nnlib.wording import count, number, vector
 
 
-def picks(state: State[Screen], run: classifier.Run) -> dict[str, Callable[..., None]]:
-    """What a click on each kind of item on the stage does."""
-
-    def open_point(row: int) -> None:
-        state.private["point"] = row
-
-    def open_edge(*edge: int) -> None:
-        state.private["edge"] = edge
-
-    return {"point": open_point, "edge": open_edge, "neuron": partial(_switch, state, run)}
-
-
 def dialogs(state: State[Screen], run: classifier.Run) -> None:
-    if (row := state.private.pop("point", None)) is not None and row < len(run.problem.dataset):
-        _arithmetic(run, row)
-    elif (edge := state.private.pop("edge", None)) and _has_edge(run, *edge):
-        _edit_weight(state, run, edge)
+    """Open what was clicked, as it was at the step on screen."""
+    if click := state.dialog:
+        frame = -1 if click.at < 0 else int(np.searchsorted(run.steps, click.at, "right")) - 1
+        match click.name, click.ids:
+            case "point", (row,) if row < len(run.problem.dataset):
+                _arithmetic(state.screen, run, row, frame)
+            case "edge", (layer, at, source) if _has_edge(run, layer, at, source):
+                _edit_weight(state, run, (layer, at, source), frame)
+        state.dialog = None
 
 
-def undo_button(state: State[Screen]) -> None:
+def remove_edits_button(state: State[Screen]) -> None:
     if edits := len(state.screen.edits) + len(state.screen.off):
-        st.button(
-            f"Undo {count(edits, 'edit')} to the network",
-            on_click=lambda: state.update(edits=(), off=()),
-        )
+        label = f"Remove {count(edits, 'edit')} to the network"
+        controls.button(state, label, lambda: state.replace(edits=(), off=()), name="remove_edits")
 
 
 def fold(state: State[Screen], run: classifier.Run) -> None:
     """What clicks on the stage do, for the keyboard, and for neurons that the stage leaves out."""
     sizes = sizes_of(run.layers)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        row = st.number_input("Point", 1, max(1, len(run.problem.dataset)), width=140)
-        st.button("Show its arithmetic", on_click=picks(state, run)["point"], args=[row - 1])
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        layer = st.number_input("Layer", 0, len(sizes) - 2, width=140) + 1
-        at = st.number_input("Node", 0, sizes[layer] - 1, width=140)
-        source = st.number_input("Its input", 0, sizes[layer - 1] - 1, width=140)
-        st.button("Edit this weight", on_click=picks(state, run)["edge"], args=[layer, at, source])
-        switch = f"Switch the node {'on' if (layer, at) in state.screen.off else 'off'}"
-        st.button(
-            switch, on_click=_switch, args=[state, run, layer, at], disabled=layer == len(sizes) - 1
-        )
+
+    def typed(label: str, first: int, amount: int) -> int:
+        if not first <= (value := st.session_state[state.key(label)]) < first + amount:
+            raise InputError(f"{label} must be between {first} and {first + amount - 1:,}.")
+        return value - first
+
+    def show_point() -> None:
+        state.receive(Report(name="point", ids=(typed("Point", 1, len(run.problem.dataset)),)))
+
+    def edit_weight() -> None:
+        layer = typed("Layer", 0, len(sizes) - 1) + 1
+        ids = layer, typed("Node", 0, sizes[layer]), typed("Its input", 0, sizes[layer - 1])
+        state.receive(Report(name="edge", ids=ids))
+
+    def switch_node() -> None:
+        layer = typed("Layer", 0, len(sizes) - 2) + 1
+        state.receive(Report(name="neuron", ids=(layer, typed("Node", 0, sizes[layer]))))
+
+    st.caption("These act on the network at the end of training.")
+    if len(run.problem.dataset):
+        controls.form(state, {"Point": 1}, {"Show its arithmetic": show_point})
+    actions = {"Edit this weight": edit_weight}
+    if len(sizes) > 2:
+        actions["Switch the node off or on"] = switch_node
+    controls.form(state, {"Layer": 0, "Node": 0, "Its input": 0}, actions)
 
 
 def _has_edge(run: classifier.Run, layer: int, at: int, source: int) -> bool:
@@ -65,40 +68,49 @@ def _has_edge(run: classifier.Run, layer: int, at: int, source: int) -> bool:
     return 0 < layer < len(sizes) and at < sizes[layer] and source < sizes[layer - 1]
 
 
-def _switch(state: State[Screen], run: classifier.Run, layer: int, at: int) -> None:
-    if layer < len(run.layers):
-        state.update(off=sorted(set(state.screen.off) ^ {(layer, at)}))
-
-
 @st.dialog("This point's arithmetic", width="large")
-def _arithmetic(run: classifier.Run, row: int) -> None:
+@failures.explained()
+def _arithmetic(screen: Screen, run: classifier.Run, row: int, frame: int) -> None:
     problem, dataset = run.problem, run.problem.dataset
-    inputs = problem.inputs(dataset.points[row : row + 1])[0]
-    trace = forward.trace(to_module(run.layers, run.settings.activation).double(), inputs)
+    point = dataset.points[row : row + 1]
+    layers = [Layer(weights[frame], biases[frame]) for weights, biases in run.history]
+    model = to_module(layers, run.settings.activation).double()
+    trace = forward.trace(model, problem.inputs(point)[0])
+    if run.steps[frame] == run.steps[-1]:
+        trace = trace.switched_off([(layer - 1, at) for layer, at in screen.off])
     if dataset.regression:
-        verdict = f"has the value {number(dataset.labels[row])}"
+        verdict = f"has the value {number(dataset.labels[row])}. This is step {run.steps[frame]:,}"
     else:
-        predicted = min(problem.predicted(run.outputs)[row], len(dataset.classes) - 1)
+        predicted = problem.predicted(run.values(point, slice(frame, frame + 1 or None)))[0, 0]
         rule = (
             "the highest output"
             if problem.outputs > 1
             else f"whether the output is above {problem.threshold}"
         )
-        verdict = f"is {dataset.labels[row]}. Going by {rule}, "
-        verdict += f"the network says {dataset.classes[predicted]}"
-    scaled = " Its inputs are scaled first." * dataset.from_table
+        verdict = f"is {dataset.labels[row]}. Going by {rule}, the network at step "
+        verdict += f"{run.steps[frame]:,} says {dataset.classes[: predicted + 1][-1]}"
+    scaled = " Its inputs are scaled first." if dataset.from_table else ""
     st.text(f"Point {row + 1:,} at {vector(dataset.points[row])} {verdict}.{scaled}")
     player.show("arithmetic", pack(stage.scene(trace, input_names=problem.input_names)))
     showing.formulas(trace)
 
 
 @st.dialog("Edit a trained weight")
-def _edit_weight(state: State[Screen], run: classifier.Run, edge: tuple[int, int, int]) -> None:
+@failures.explained()
+def _edit_weight(
+    state: State[Screen], run: classifier.Run, edge: tuple[int, int, int], frame: int
+) -> None:
     layer, at, source = edge
-    weight = float(np.clip(run.layers[layer - 1].weights[at, source], *EDITED))
+    weights = run.history[layer - 1].weights[:, at, source]
+    if run.steps[frame] < run.steps[-1]:
+        st.text(
+            f"At step {run.steps[frame]:,} this weight is {number(weights[frame])}. "
+            f"Training ends with it at {number(weights[-1])}, and an edit applies from there."
+        )
     with st.form("weight", border=False):
         low, high = map(float, EDITED)
-        value = st.number_input("Weight", low, high, round(weight, 5), step=0.1, format="%g")
+        trained = round(float(np.clip(weights[-1], low, high)), 5)
+        value = st.number_input("Weight after training", low, high, trained, step=0.1, format="%g")
         if st.form_submit_button("Apply", type="primary"):
             others = [edit for edit in state.screen.edits if edit[:3] != edge]
             state.update(edits=[*others, (*edge, value)])

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
@@ -9,68 +10,69 @@ from streamlit.delta_generator import DeltaGenerator
 
 from nnlib import classifier
 from nnlib.charts import classifier as charts
+from nnlib.classifier.scoring import Measure, judged, score_text
 from nnlib.classifier.sweeps import RATES, Result, check_budget
-from nnlib.ui import own_data, showing, work
+from nnlib.ui import cells, controls, own_data, showing, work
 from nnlib.ui.state import State
-from nnlib.wording import count, number, percent
+from nnlib.wording import count, number
 
 
-def settings_map(state: State) -> None:
-    variants = classifier.map_of(state.screen.part(classifier.Settings))
+@dataclass
+class _Asked:
+    """The runs that the viewer has asked for, so that no slider starts others."""
+
+    request: tuple = ()
+
+
+def settings_map(state: State, measure: Measure) -> None:
+    settings = state.screen.part(classifier.Settings)
+    variants = classifier.map_of(settings)
     if not _asked(state, "map", variants, "every learning rate by every hidden size"):
         return
-    by_loss = (
-        st.segmented_control("Show", ["Accuracy", "Loss"], default="Accuracy", required=True)
-        == "Loss"
-    )
+    by_loss = st.segmented_control("Show", ["Score", "Loss"], default="Score", required=True)
     status, place = st.empty(), st.empty()
     results: list[Result] = []
     for results, waited in _in_parts(state, variants, len(RATES), status):
         if waited and len(results) < len(variants):
             with place:
-                showing.chart(charts.settings_map(results, by_loss), f"map_{len(results)}")
+                figure = charts.settings_map(results, measure, by_loss == "Loss")
+                showing.chart(figure, f"map_{len(results)}", still=True)
 
-    key = state.key(f"map_{state.private.get('map_clicks', 0)}")  # a new key forgets the selection
-
-    def load() -> None:
-        state.private["map_clicks"] = state.private.get("map_clicks", 0) + 1
-        for point in st.session_state[key].selection.points[:1]:
-            chosen = variants[point["point_index"]]
-            state.update(learning_rate=chosen.learning_rate, hidden=chosen.hidden, edits=(), off=())
-
+    marked = variants.index(settings) if settings in variants else None
+    labels = [
+        f"Rate {each.settings.learning_rate:g}, size {each.settings.hidden[0]}: "
+        + charts.cell_text(each, by_loss == "Loss")
+        for each in results
+    ]
     with place:
-        showing.chart(
-            charts.settings_map(results, by_loss), key, on_select=load, selection_mode="points"
-        )
+        figure = charts.settings_map(results, measure, by_loss == "Loss", marked)
+        cells.chart(figure, "cell", labels, len(RATES))
 
 
-def luck(state: State) -> None:
+def luck(state: State, measure: Measure) -> None:
     variants = classifier.seeds_of(state.screen.part(classifier.Settings))
     if not _asked(state, "luck", variants, "these settings, each from another seed"):
         return
     *_, (results, _) = _in_parts(state, variants, 1, st.empty())
-    if finals := np.array(
-        [(each.test.losses[-1], each.test.accuracies[-1]) for each in results if not each.diverged]
-    ).tolist():
+    if finals := [np.array(judged(each))[:, -1] for each in results if not each.diverged]:
         (low, worst), (high, best) = np.min(finals, axis=0), np.max(finals, axis=0)
         st.markdown(
-            f"By luck alone the test loss ends between {number(low, 3)} and {number(high, 3)}, "
-            f"and the score between {percent(worst, 1)} and {percent(best, 1)}."
+            f"By luck alone the {measure.loss.lower()} ends between {number(low, 3)} and "
+            f"{number(high, 3)}, and the {measure.score.lower()} between {score_text(worst)} and "
+            f"{score_text(best)}."
         )
     if diverged := len(results) - len(finals):
         st.markdown(f"{count(diverged, 'run')} diverged.")
-    showing.chart(charts.seed_band(results), "band")
+    showing.chart(charts.seed_band(results, measure), "band")
 
 
 def _asked(state: State, name: str, variants: list[classifier.Settings], what: str) -> bool:
-    """Whether the viewer has asked for exactly these runs, so no slider starts them."""
-    request = variants[0].changes(), own_data.dataset(state)
-    if state.private.get(name) != request:
+    asked, request = state.own(_Asked, name), (variants[0].changes(), state.screen.table)
+    if asked.request != request:
         st.caption(f"Train {what}.")
-        st.button(
-            f"Train {len(variants)} networks", on_click=state.private.update, args=[{name: request}]
-        )
-    return state.private.get(name) == request
+        label = f"Train {len(variants)} networks"
+        controls.button(state, label, lambda: setattr(asked, "request", request))
+    return asked.request == request
 
 
 def _in_parts(

@@ -84,6 +84,7 @@ def take_home(state: State) -> None:
     )
     uploads.weights(
         state,
+        "weights",
         "Load a saved network",
         lambda file: state.update(**export.changes_from(file.value, state.screen)),
     )

@@ -1,21 +1,46 @@
 """What the forward propagation page shows, and its controls."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import streamlit as st
+from pydantic import Field
 
 from nnlib import forward
 from nnlib.settings import Control
 from nnlib.stage import forward as stage
 from nnlib.stage.packing import pack
 from nnlib.ui import controls
-from nnlib.ui.state import State, Talk
+from nnlib.ui.screen import BaseScreen, Work
+from nnlib.ui.state import State
+
+_NETWORK = "inputs", "width", "depth", "weights", "activation", "output_activation", "seed"
 
 
-class Screen(forward.Settings, Talk):
+class Screen(forward.Settings, BaseScreen):
+    WORK: ClassVar = {
+        "weights": Work("weights"),
+        "rows": Work("rows"),
+        "answers": Work("answers", rests_on=_NETWORK),
+    }
+    VIEWING: ClassVar = (*BaseScreen.VIEWING, "practice")
+
     practice: Annotated[bool, Control("Practice", "Hide the values, and work them out.")] = False
+    answers: Annotated[  # as typed, node by node, between semicolons
+        str, Field(max_length=2_000), Control("Practice answers")
+    ] = ""
+
+    @property
+    def own_work(self) -> list[str]:
+        *hidden, _ = self.weights
+        as_written = self.replace(depth=len(hidden), width=len(self.weights[0]))
+        ready_made = [example.changes for example in forward.EXAMPLES.values()]
+        ready_made.append(forward.exercise(as_written, self.seed))
+        return [
+            name
+            for name in super().own_work
+            if all(getattr(self, name) != changes.get(name) for changes in ready_made)
+        ]
 
     @property
     def is_random(self) -> bool:
@@ -34,23 +59,14 @@ def traced(settings: forward.Settings) -> forward.Trace:
 
 def item_widgets(state: State[Screen], name: str, noun: str) -> None:
     """A widget for each number in a tuple setting."""
-    declared = state.screen.control(name)
-
-    def setter(at: int) -> Callable[[float], None]:
-        def apply(value: float) -> None:
-            values = getattr(state.screen, name)
-            state.update(**{name: (*values[:at], value, *values[at + 1 :])})
-
-        return apply
-
-    for at, value in enumerate(getattr(state.screen, name)):
-        control = replace(declared, label=f"{noun} {at}", help="")
-        controls.widget(state.key(f"{name}_{at}"), control, value, setter(at))
+    for at in range(len(getattr(state.screen, name))):
+        control = replace(state.screen.control(name), label=f"{noun} {at}", help="")
+        controls.item(state, name, at, control)
 
 
 def network_controls(state: State[Screen]) -> None:
     examples = {example.label: example for example in forward.EXAMPLES.values()}
     changes = {label: example.changes for label, example in examples.items()}
-    if shown := controls.presets(state, "Example", changes, keep=("practice",)):
+    if shown := controls.presets(state, "Example", changes):
         st.caption(examples[shown].credit)
     controls.setting(state, "activation", "output_activation")

@@ -12,10 +12,11 @@ from nnlib.errors import InputError
 from nnlib.perceptron import export, rule
 from nnlib.perceptron.settings import MAX_TYPED_POINTS
 from nnlib.ui import grids, showing, uploads
+from nnlib.ui.perceptron.screen import MOST_CLASSES
 from nnlib.ui.state import State
 from nnlib.wording import count, number, vector
 
-_MOST_UPDATES, _MOST_TYPED_NUMBERS, _MOST_CLASSES = 200, 1_000, 100
+_MOST_UPDATES, _MOST_TYPED_NUMBERS = 200, 1_000
 
 
 def results(run: perceptron.Run, outcome: str) -> None:
@@ -68,13 +69,22 @@ def edit(state: State, run: perceptron.Run) -> None:
             np.column_stack([dataset.points, dataset.labels]).tolist(),
             [*dataset.feature_names, "label"],
             lambda rows: state.update(points=rows, drawing="" if rows else CLEARED),
+            parsers={"label": _parse_label},
         )
 
 
+def _parse_label(text: object, place: str) -> float:
+    """Many textbooks write the negative class as 0."""
+    label = grids.parse_number(text, place)
+    if label not in (-1, 0, 1):
+        raise InputError(f"{place} must be 1 for one class, and -1 or 0 for the other.")
+    return label or -1.0
+
+
 def check_table(dataset: Dataset) -> None:
-    if len(dataset.classes) > _MOST_CLASSES:
+    if len(dataset.classes) > MOST_CLASSES:
         raise InputError(
-            f"The labels name {len(dataset.classes):,} classes; the limit is {_MOST_CLASSES}."
+            f"The labels name {len(dataset.classes):,} classes; the limit is {MOST_CLASSES}."
         )
 
 
@@ -89,6 +99,7 @@ def take_home(state: State, run: perceptron.Run) -> None:
     )
     uploads.weights(
         state,
+        "start",
         "Load a saved perceptron as the start weights",
         lambda file: state.update(start=export.start_from(file.value, run.problem)),
     )

@@ -1,0 +1,100 @@
+// Carries the viewer's reports to Python until they are acknowledged, and keeps what outlives a
+// session: the paused step in the address, and each page's link and undo steps in the tab's storage.
+
+const STORAGE_KEY = "neural-lab-1";
+const ADDRESS_GAP = 350; // ms; Safari refuses more than 100 changes of address in 30 s
+
+// Storage can be full, or forbidden in a frame. The address alone then still holds the screen.
+function storedPages() {
+  try {
+    return JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+function storePage(page, kept) {
+  try {
+    const worthKeeping = kept.link || kept.undo_steps.length;
+    const pages = { ...storedPages(), [page]: worthKeeping ? kept : undefined };
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(pages));
+  } catch {
+    // See above.
+  }
+}
+
+function withStep(query, at) {
+  const others = query.split("&").filter((pair) => pair && !pair.startsWith("at="));
+  return (at < 0 ? others : [...others, `at=${at}`]).join("&");
+}
+
+class Courier {
+  outbox = [];
+  number = Date.now();
+  at = null; // the step on screen, once the stage has said
+
+  constructor() {
+    addEventListener("neural-lab-report", ({ detail }) => {
+      this.post(detail);
+      this.flush();
+    });
+    addEventListener("neural-lab-pause", ({ detail }) => {
+      this.at = detail;
+      this.keep();
+    });
+    addEventListener("popstate", () => (this.at = null));
+  }
+
+  post(report) {
+    this.outbox.push(Object.assign(report, { page: this.run.page, number: ++this.number }));
+  }
+
+  flush() {
+    if (this.outbox.length) this.send("reports", [...this.outbox]);
+  }
+
+  get resuming() {
+    return this.outbox.some((report) => report.name === "resume");
+  }
+
+  /** Each run of the page says what it has received. Whatever it has not goes again. */
+  update(run, send) {
+    const before = this.run;
+    for (const report of this.outbox) report.received = report.number <= run.acknowledged;
+    this.outbox = this.outbox.filter((report) => !report.received);
+    if (before && before.page !== run.page) {
+      if (this.at !== null && this.at !== before.at) this.post({ name: "paused", at: this.at });
+      this.at = null;
+    }
+    Object.assign(this, { run, send });
+
+    if (before?.session !== run.session && !this.resuming) {
+      const pages = storedPages();
+      if (Object.keys(pages).length) this.post({ name: "resume", pages });
+    }
+    this.keep();
+    this.flush();
+  }
+
+  keep() {
+    const { page, kept, at } = this.run;
+    if (kept && !this.resuming)
+      storePage(page, { ...kept, link: withStep(kept.link, this.at ?? at) });
+    if (!this.cooling) this.writeAddress();
+  }
+
+  writeAddress() {
+    this.cooling = null;
+    if (this.at === null || !location.pathname.replace(/\/$/, "").endsWith(this.run.page)) return;
+    const query = withStep(location.search.slice(1), this.at);
+    if (query === location.search.slice(1)) return;
+    history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
+    this.cooling = setTimeout(() => this.writeAddress(), ADDRESS_GAP);
+  }
+}
+
+// Each page mounts this anew, and the reports of the last must not be lost.
+export default function mount({ data, setTriggerValue }) {
+  window.courier ??= new Courier();
+  window.courier.update(data, setTriggerValue);
+}

@@ -1,0 +1,53 @@
+"""The page's line to the browser. `courier.js` is its other end."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from pydantic import ValidationError
+
+from nnlib.ui import session as sessions
+from nnlib.ui.reports import Report
+
+_KEY = "courier"
+
+
+@cache
+def _component() -> Callable[..., Any]:
+    source = Path(__file__).with_suffix(".js").read_text("utf-8")
+    return st.components.v2.component(_KEY, js=source)
+
+
+def send() -> None:
+    """Tell the browser what has arrived and what to keep, before any work can delay that."""
+    session = sessions.current()
+    state = session.states.get(session.page or "")
+    session.runs += 1
+    run = {
+        "session": session.token,
+        "number": session.runs,
+        "acknowledged": session.acknowledged,
+        "page": session.page,
+        "at": state.screen.at if state else -1,
+        "kept": state and state.to_keep().model_dump(),
+    }
+    _component()(key=_KEY, data=run, on_reports_change=_receive)
+    _rerun_on_reconnection()
+
+
+def _receive() -> None:
+    sessions.current().take(list(map(_checked, st.session_state[_KEY]["reports"] or ())))
+
+
+def _checked(sent: dict[str, Any]) -> Report:
+    try:
+        return Report.model_validate(sent)
+    except ValidationError:  # such as damaged storage; unacknowledged, it would come for ever
+        return Report(number=sent["number"], name="resume")
+
+
+@st.fragment(run_every="20d")
+def _rerun_on_reconnection() -> None:
+    """The browser asks for a run as soon as it reconnects, but only if the page has a timer."""

@@ -1,0 +1,87 @@
+"""All that a page shows, as settings. A link is a screen, written down."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+from pydantic import Field
+
+from nnlib.data.drawing import CLEARED
+from nnlib.settings import BaseSettings, Control
+from nnlib.ui import links
+
+UploadName = Annotated[str, Field(pattern="^[0-9a-f]{0,12}$")]  # the file stays in its session
+
+
+class Work(NamedTuple):
+    """A setting that holds something that the viewer made, so a change to it can be undone."""
+
+    noun: str
+    rests_on: tuple[str, ...] = ()  # it is dropped when one of these settings changes
+    uploaded_in: str = ""  # for an upload, the tab that takes it
+
+
+class BaseScreen(BaseSettings):
+    """What every page's link can hold besides its lesson's settings."""
+
+    WORK: ClassVar[Mapping[str, Work]] = {}
+    VIEWING: ClassVar[tuple[str, ...]] = ("present", "at", "tab")  # presets and Undo leave these
+
+    present: Annotated[
+        bool, Control("Present", "Large type, the picture and the main sliders.")
+    ] = False
+    at: Annotated[int, Control("Paused step", limits=(-1, 10_000_000))] = -1
+    pin: Annotated[str, Control("Pinned run")] = ""  # its query, after a "?"
+    tab: Annotated[str, Field(max_length=40), Control("Open tab")] = ""  # empty for the first
+
+    @property
+    def next_seed(self) -> int:
+        return (getattr(self, "seed", 0) + 1) % 1_000_000
+
+    @property
+    def draws_on(self) -> str:
+        """The setting that takes the stage's strokes, if any."""
+        return "drawing" if "drawing" in self.WORK else ""
+
+    @property
+    def own_work(self) -> list[str]:
+        """The settings that hold work which no menu could bring back."""
+        changes = self.changes()
+        return [name for name in self.WORK if changes.get(name, CLEARED) != CLEARED]
+
+    @property
+    def pinned(self) -> Self | None:
+        return links.from_text(type(self), self.pin[1:])[0] if self.pin else None
+
+    @property
+    def as_pin(self) -> str:
+        return "?" + links.to_text(links.to_query(self.reset(*self.VIEWING, "pin")))
+
+    @classmethod
+    def defaults(cls, *names: str) -> dict[str, Any]:
+        return {name: cls.model_fields[name].default for name in names}
+
+    @classmethod
+    def contents(cls) -> list[str]:
+        """The settings that say what is shown, and not how it is looked at."""
+        return [name for name in cls.model_fields if name not in cls.VIEWING]
+
+    def reset(self, *names: str) -> Self:
+        return self.replace(**self.defaults(*names))
+
+    def differences(self, other: Self) -> list[str]:
+        return [name for name in self.contents() if getattr(self, name) != getattr(other, name)]
+
+    def after(self, changes: Mapping[str, Any]) -> Self:
+        """With `changes`, and without any other work that rested on what they change."""
+        screen = self.replace(**{"at": -1, **changes})
+        moved = set(self.differences(screen))
+        outdated = [
+            name
+            for name, work in self.WORK.items()
+            if name not in changes and moved.intersection(work.rests_on)
+        ]
+        return screen.reset(*outdated) if outdated else screen
+
+    def picked(self, kind: str, ids: tuple[int, ...]) -> Mapping[str, Any] | None:
+        """The changes that a click on this item makes. None leaves it to the page's dialogs."""
+        return None

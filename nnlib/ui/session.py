@@ -1,0 +1,95 @@
+"""One viewer's session: each page's state, kept in step with the address and the browser.
+
+A session can end at any moment, so the address holds the screen and the browser holds the rest.
+`bind="query-params"` cannot do this job: it stores labels, shares names between pages, and knows
+nothing of settings whose widgets are folded away.
+"""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl
+
+import streamlit as st
+
+from nnlib.ui import failures, internals
+from nnlib.ui.reports import Kept, Report
+from nnlib.ui.state import Screen, State
+
+
+@dataclass
+class Session:
+    token: str = field(default_factory=lambda: secrets.token_hex(4))
+    routed: bool = False
+    runs: int = 0
+    page: str | None = None  # of the last run; empty for the home page
+    states: dict[str, State] = field(default_factory=dict)
+    kept: dict[str, Kept] = field(default_factory=dict)  # of pages not opened in this session
+    inbox: list[Report] = field(default_factory=list)
+    acknowledged: int = 0  # the number of the last report taken in
+    scene: object = None  # the key of the last scene sent
+    # Until the viewer changes something, the widgets that this session has made. The browser may
+    # have older ones from before a reconnection, whose changes reach no callback.
+    made: set[str] | None = field(default_factory=set)
+
+    def link_to(self, page: str) -> dict[str, str]:
+        """The query that shows a page as the viewer left it."""
+        if page in self.states:
+            return self.states[page].address
+        return dict(parse_qsl(self.kept.get(page, Kept()).link, keep_blank_values=True))
+
+    def take(self, reports: Sequence[Report]) -> None:
+        for report in reports:
+            if report.number > self.acknowledged:
+                self.inbox.append(report)
+                self.acknowledged = report.number
+
+    def deliver(self) -> None:
+        """Pass on each report, and all that was kept, whose page has been opened."""
+        waiting, self.inbox = self.inbox, []
+        for report in waiting:
+            if report.name == "resume":
+                self.kept |= report.pages
+            elif report.page in self.states:
+                state = self.states[report.page]
+                with failures.explained(state.refuse):
+                    state.receive(report)
+                self.made = None
+            else:
+                self.inbox.append(report)
+        for page in self.kept.keys() & self.states.keys():
+            self.states[page].resume(self.kept.pop(page))
+
+    def may_have_missed(self, key: str) -> bool:
+        """Whether a change to this widget would have reached no callback."""
+        if self.made is None or key in self.made:
+            return False
+        self.made.add(key)
+        return True
+
+
+def current() -> Session:
+    return st.session_state.setdefault("session", Session())
+
+
+def open_home() -> None:
+    session = current()
+    session.page, session.made = "", None
+    session.deliver()
+
+
+def open_state(name: str, model: type[Screen]) -> State[Screen]:
+    """The page's state, after any link that the viewer has followed and anything they have done."""
+    session = current()
+    query = {key: st.query_params[key] for key in st.query_params if key in model.model_fields}
+    if name not in session.states:
+        session.states[name] = State(name, model, query)
+    elif session.page != name or internals.came_by_history():
+        session.states[name].arrive(query)
+        session.made = None
+    # Otherwise the query is no news: a quick second action still carries the address of the first.
+    state, session.page = session.states[name], name
+    session.deliver()
+    if state.address | {"at": ""} != query | {"at": ""}:  # the browser keeps the paused step itself
+        st.query_params.from_dict(state.address)
+    return state

@@ -1,0 +1,235 @@
+"""Seeded random sequences of real actions, since most faults need two or three in a row.
+
+After each, the link reproduces the screen, the viewer's own work is present or one Undo away, and
+nothing raises. For longer walks, set WALK_SEEDS to a number of seeds.
+"""
+
+import json
+import os
+import random
+from functools import cache
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from nnlib import car, forward
+from nnlib.car.brains import brain_bytes
+from nnlib.data.drawing import CLEARED
+from nnlib.forward import export
+from nnlib.ui.navigation import LESSONS
+from tests.browser.files import table
+from tests.screens import opened
+
+TITLES = {lesson.path: lesson.title for lesson in LESSONS}
+WORK = "points", "drawing", "weights", "answers", "off", "table", "brain"
+UPLOADS = {"table", "brain"}
+MENUS = {
+    "perceptron": ("Data", "Dataset", ["AND", "XOR", "Clouds"]),
+    "forward": ("Network", "Example", ["XOR", "Many rows", "One hidden layer"]),
+    "classifier": ("Data", "Dataset", ["Ring", "Moons", "Two clouds"]),
+    "car": ("World", "Map", ["Open", "Road", "Walls"]),
+}
+
+
+@cache
+def weights_file(lesson, seed):
+    if lesson == "car":
+        return brain_bytes(car.train(car.Settings(steps=500, seed=seed)).model)
+    return export.model_bytes(forward.Settings(width=3, seed=seed))
+
+
+class Walk:
+    """Each action returns False if the page does not offer it just now."""
+
+    def __init__(self, viewer, lesson, dice):
+        self.viewer, self.page, self.lesson, self.dice = viewer, viewer.page, lesson, dice
+        self.made, self.own = set(), set()
+
+    @property
+    def work(self):
+        return {pair for pair in self.viewer.query.items() if pair[0] in WORK}
+
+    def uses_upload(self):
+        query = self.viewer.query
+        return any(kind in query or f"{kind}=" in query.get("pin", "") for kind in UPLOADS)
+
+    def draw(self):
+        tools = self.viewer.stage.locator(".legend button")
+        if not tools.count():
+            return False
+        if tools.first.get_attribute("aria-pressed") != "true":
+            tools.first.click()
+        main = 1 if "pin" in self.viewer.query else 0
+        with self.viewer.rerun():
+            self.page.mouse.click(
+                *self.viewer.place(self.dice.uniform(0.1, 0.9), self.dice.uniform(0.1, 0.9), main)
+            )
+
+    def edit(self):
+        value = f"{self.dice.uniform(-2, 2):.4f}"
+        if "practice" in self.viewer.query:
+            with self.viewer.rerun():
+                self.page.get_by_role("textbox", name="output").first.fill(value)
+                self.page.keyboard.press("Enter")
+        elif self.lesson == "classifier":
+            self.viewer.fold("Inspect")
+            if not self.viewer.button("Switch the node off or on").count() or "off" in dict(
+                self.work
+            ):
+                return False
+            self.viewer.press("Switch the node off or on")
+        elif self.lesson != "car" and "table" not in self.viewer.query:
+            self.viewer.fold("Edit")
+            if self.viewer.query.get("drawing") == CLEARED or "coordinates" in self.viewer.query:
+                return False
+            self.viewer.type_in_cell(1, 0.5, 0, value)
+        else:
+            return False
+
+    def upload(self):
+        if "practice" in self.viewer.query:
+            return False
+        tables, seed = self.lesson in ("perceptron", "classifier"), self.dice.randrange(10**4)
+        self.viewer.fold("Your data" if tables else "Take home")
+        with self.viewer.new_scene():
+            content = table(60, seed) if tables else weights_file(self.lesson, seed)
+            self.viewer.upload("mine", content)
+
+    def clear(self):
+        if not self.viewer.button("Clear").is_visible():
+            return False
+        self.viewer.press("Clear")
+
+    def resize(self):
+        name = self.dice.choice(["Hidden size", "Depth", "Steps"])
+        slider = self.page.locator(".st-key-sliders").get_by_role("slider", name=name)
+        if not slider.count():
+            return False
+        with self.viewer.rerun():
+            slider.press("ArrowLeft" if slider.input_value() != "0" else "ArrowRight")
+
+    def preset(self):
+        group, name, options = MENUS[self.lesson]
+        with self.viewer.group(group):
+            menu = self.page.get_by_role("combobox", name=name, exact=True)
+            if self.lesson in ("forward", "car") or menu.count():
+                others = [each for each in options if each != menu.input_value()]
+                self.viewer.choose(name, self.dice.choice(others))
+
+    def experiment(self):
+        if "practice" in self.viewer.query:
+            return self.viewer.press("New exercise")
+        self.page.get_by_role("button", name="Experiments").click()
+        with self.viewer.rerun():
+            self.page.get_by_role("menuitem").nth(self.dice.randrange(4)).click()
+
+    def reset(self):
+        self.viewer.press("Reset to the lesson")
+
+    def pin(self):
+        if self.lesson != "forward":
+            return self.viewer.press("pin")
+        with self.viewer.rerun():
+            self.page.get_by_text("Practice", exact=True).click()
+
+    def pause(self):
+        scrubber = self.page.get_by_role("slider", name="Scrubber")
+        scrubber.fill(str(self.dice.randint(0, min(5, int(scrubber.get_attribute("max"))))))
+
+    def present(self):
+        shown = self.viewer.showing
+        for _ in range(2):
+            with self.viewer.rerun():
+                self.page.get_by_text("Present", exact=True).click()
+        assert self.viewer.showing == shown
+
+    def switch_page(self):
+        shown = self.viewer.showing
+        self.viewer.go_to("Perceptron" if self.lesson != "perceptron" else "Forward propagation")
+        if self.dice.random() < 0.5:
+            self.viewer.go_to(TITLES[self.lesson])
+        else:
+            with self.viewer.rerun():
+                self.page.go_back()
+        assert self.viewer.showing == shown
+
+    def back(self):
+        earlier = self.page.evaluate("navigation.entries()[navigation.currentEntry.index - 1]?.url")
+        if not earlier or urlsplit(earlier).path != f"/{self.lesson}":
+            return False
+        with self.viewer.rerun():
+            self.page.go_back()
+
+    def reload(self):
+        shown = self.viewer.showing
+        self.viewer.reload()
+        self.survived(shown)
+
+    def reconnect(self):
+        shown = self.viewer.showing
+        with self.viewer.asleep():
+            pass
+        self.survived(shown)
+
+    def survived(self, shown):
+        if self.uses_upload():
+            self.viewer.sees("is not shown")
+        else:
+            assert self.viewer.showing == shown
+
+    def check_link(self):
+        query, (figures, scene, step, tab, _) = self.viewer.query, self.viewer.showing
+        stranger = opened(self.lesson, query)
+        if self.uses_upload():
+            assert "is not shown" in stranger.warning[0].value
+            return
+        sent = stranger.get("bidi_component")[1].proto.bytes
+        options = json.loads(sent[4 : 4 + int.from_bytes(sent[:4], "little")])
+        assert ([each.value for each in stranger.metric], options["id"]) == (figures, scene)
+        shown, last = step.replace(",", "").split()[1::2]
+        assert options["at"] == (-1 if shown == last else int(shown))
+        assert tab == [stranger.session_state[f"{self.lesson}_tabs"]] or not stranger.tabs
+
+    def check_work(self):
+        """Undo is not always tried at once, so that several replacements can follow each other."""
+        present = self.work & self.made
+        if self.own <= present or (not present and self.dice.random() < 0.5):
+            self.own = present if self.own <= present else self.own
+            return
+        with self.viewer.rerun():
+            self.viewer.stage.locator(".undo").click()
+        assert self.own <= self.work
+        self.own = self.work & self.made
+
+    def take(self, name):
+        makes = name in ("draw", "edit", "upload")
+        if name == "clear" and not self.own <= self.work:
+            self.own = set()  # Clear is then the next thing to undo
+        before = self.work
+        if getattr(self, name)() is False:
+            return
+        self.viewer.settle()
+        expect(self.page.get_by_test_id("stAlertContentError")).to_have_count(0)
+        if makes:
+            self.made |= self.work - before - {("drawing", CLEARED)}
+            self.own = self.work & self.made
+        self.check_link()
+        self.check_work()
+
+
+ACTIONS = [
+    *["draw", "edit"] * 2,
+    *("upload", "clear", "resize", "preset", "experiment", "reset", "pin", "pause", "present"),
+    *("switch_page", "back", "back", "reload", "reconnect"),
+]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALK_SEEDS", 1))))
+@pytest.mark.parametrize("lesson", TITLES)
+def test_any_sequence_keeps_the_link_true_and_the_work_safe(visit, lesson, seed):
+    dice = random.Random(f"{lesson} {seed}")
+    walk = Walk(visit(lesson), lesson, dice)
+    for name in ["draw", "edit", *dice.sample(ACTIONS, len(ACTIONS))]:
+        print(name, walk.viewer.query)
+        walk.take(name)
