@@ -1,6 +1,7 @@
 """The page's line to the browser. `courier.js` is its other end."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,6 @@ def _checked(sent: dict[str, Any]) -> Report:
         return Report(number=sent["number"], name="resume")
 
 
-@st.fragment(run_every="20d")
+@st.fragment(run_every=timedelta(days=20))
 def _rerun_on_reconnection() -> None:
     """The browser asks for a run as soon as it reconnects, but only if the page has a timer."""

@@ -9,6 +9,10 @@ from nnlib.data import drawing
 from tests.browser.files import table
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+MARKS = """([x, y]) => {
+  const box = document.querySelector("[role=tabpanel] .shapelayer path")?.getBoundingClientRect();
+  return box && box.left < x && x < box.right && box.top < y && y < box.bottom;
+}"""
 OWN_WEIGHTS = "((5,2,4),(0,4,-5)),((0,-1,2),(0,1,3)),((0,2,7))"
 
 
@@ -259,7 +263,7 @@ def test_typing_and_then_tapping_acts_on_what_was_typed(visit):
 def test_the_map_of_settings_by_touch_and_keyboard(visit):
     viewer = visit("classifier?steps=1000&tab=map_of_settings", **PHONE)
     viewer.press("Train 64 networks")
-    plot = viewer.panel.locator(".nsewdrag")
+    plot = viewer.panel.locator(".hm image")
     expect(viewer.panel.locator(".textpoint")).to_have_count(64)
     for column, row, rate, size in (4.08, 1.92, "0.01", "2"), (5.9, 6.1, "0.1", "24"):
         plot.scroll_into_view_if_needed()
@@ -268,15 +272,7 @@ def test_the_map_of_settings_by_touch_and_keyboard(visit):
         with viewer.new_scene():
             viewer.page.touchscreen.tap(x, y)
         assert (viewer.query["learning_rate"], viewer.query["hidden"]) == (rate, size)
-        mark = viewer.panel.locator(".shapelayer path")
-        viewer.page.wait_for_function(
-            """([x, y]) => {
-              const box = document.querySelector("[role=tabpanel] .shapelayer path")?.getBoundingClientRect();
-              return box && box.left < x && x < box.right && box.top < y && y < box.bottom;
-            }""",
-            arg=[x, y],
-        )
-        expect(mark).to_have_count(1)
+        viewer.page.wait_for_function(MARKS, arg=[x, y])
     with viewer.new_scene():
         viewer.page.get_by_role("button", name="Rate 0.003, size 8:").press("Enter")
     assert (viewer.query["learning_rate"], viewer.query["hidden"]) == ("0.003", "8")

@@ -40,7 +40,7 @@ def weights_file(lesson, seed):
 
 
 class Walk:
-    """Each action returns False if the page does not offer it just now."""
+    """An action does nothing if the page does not offer it just now."""
 
     def __init__(self, viewer, lesson, dice):
         self.viewer, self.page, self.lesson, self.dice = viewer, viewer.page, lesson, dice
@@ -57,7 +57,7 @@ class Walk:
     def draw(self):
         tools = self.viewer.stage.locator(".legend button")
         if not tools.count():
-            return False
+            return
         if tools.first.get_attribute("aria-pressed") != "true":
             tools.first.click()
         main = 1 if "pin" in self.viewer.query else 0
@@ -77,19 +77,17 @@ class Walk:
             if not self.viewer.button("Switch the node off or on").count() or "off" in dict(
                 self.work
             ):
-                return False
+                return
             self.viewer.press("Switch the node off or on")
         elif self.lesson != "car" and "table" not in self.viewer.query:
             self.viewer.fold("Edit")
             if self.viewer.query.get("drawing") == CLEARED or "coordinates" in self.viewer.query:
-                return False
+                return
             self.viewer.type_in_cell(1, 0.5, 0, value)
-        else:
-            return False
 
     def upload(self):
         if "practice" in self.viewer.query:
-            return False
+            return
         tables, seed = self.lesson in ("perceptron", "classifier"), self.dice.randrange(10**4)
         self.viewer.fold("Your data" if tables else "Take home")
         with self.viewer.new_scene():
@@ -98,14 +96,14 @@ class Walk:
 
     def clear(self):
         if not self.viewer.button("Clear").is_visible():
-            return False
+            return
         self.viewer.press("Clear")
 
     def resize(self):
         name = self.dice.choice(["Hidden size", "Depth", "Steps"])
         slider = self.page.locator(".st-key-sliders").get_by_role("slider", name=name)
         if not slider.count():
-            return False
+            return
         with self.viewer.rerun():
             slider.press("ArrowLeft" if slider.input_value() != "0" else "ArrowRight")
 
@@ -119,7 +117,8 @@ class Walk:
 
     def experiment(self):
         if "practice" in self.viewer.query:
-            return self.viewer.press("New exercise")
+            self.viewer.press("New exercise")
+            return
         self.page.get_by_role("button", name="Experiments").click()
         with self.viewer.rerun():
             self.page.get_by_role("menuitem").nth(self.dice.randrange(4)).click()
@@ -129,7 +128,8 @@ class Walk:
 
     def pin(self):
         if self.lesson != "forward":
-            return self.viewer.press("pin")
+            self.viewer.press("pin")
+            return
         with self.viewer.rerun():
             self.page.get_by_text("Practice", exact=True).click()
 
@@ -157,7 +157,7 @@ class Walk:
     def back(self):
         earlier = self.page.evaluate("navigation.entries()[navigation.currentEntry.index - 1]?.url")
         if not earlier or urlsplit(earlier).path != f"/{self.lesson}":
-            return False
+            return
         with self.viewer.rerun():
             self.page.go_back()
 
@@ -207,8 +207,7 @@ class Walk:
         if name == "clear" and not self.own <= self.work:
             self.own = set()  # Clear is then the next thing to undo
         before = self.work
-        if getattr(self, name)() is False:
-            return
+        getattr(self, name)()
         self.viewer.settle()
         expect(self.page.get_by_test_id("stAlertContentError")).to_have_count(0)
         if makes:

@@ -1,14 +1,13 @@
 """Every page and fold, run without a browser under extreme, random and broken links."""
 
 import random
-from importlib import import_module
 
 import pytest
 
 from nnlib.data.drawing import CLEARED
 from nnlib.ui import links
 from nnlib.ui.navigation import LESSONS
-from tests.screens import opened, screen_of
+from tests.screens import experiments_of, opened, screen_of
 
 PAGES = [lesson.path for lesson in LESSONS]
 JUNK = [
@@ -74,7 +73,7 @@ def test_a_bad_value_is_named_and_the_good_ones_stay():
 @pytest.mark.parametrize("page", PAGES)
 def test_every_experiment_survives_its_link(page):
     screen = screen_of(page)
-    for experiment in import_module(f"nnlib.{page}.experiments").EXPERIMENTS:
+    for experiment in experiments_of(page):
         for changes in experiment.runs:
             link = links.to_text(links.to_query(screen(**changes)))
             again, problems = links.from_text(screen, link)

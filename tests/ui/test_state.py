@@ -1,0 +1,145 @@
+"""A page's state under many more sequences than a browser has time for."""
+
+import logging
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+from nnlib import classifier, forward
+from nnlib.data import drawing
+from nnlib.ui import failures, links, work
+from nnlib.ui.navigation import LESSONS
+from nnlib.ui.reports import Kept, Report
+from nnlib.ui.state import State
+from tests.screens import experiments_of, opened, screen_of
+
+SHARE = st.integers(1, 239).map(lambda place: place / 240)
+GROUNDS = {
+    "perceptron": [{"dataset": name} for name in ("and", "clouds")],
+    "forward": [example.changes for example in forward.EXAMPLES.values()],
+    "classifier": [{"dataset": name} for name in ("xor", "hills")],
+    "car": [{"map": "road"}, {"test_map": "open"}],
+}
+EDITS = {
+    "perceptron": lambda value: {"points": [(value, 1, 1)], "drawing": ""},
+    "forward": lambda value: {"weights": [[(value, 1, 2)], [(0, 9)]]},
+    "classifier": lambda value: {"edits": [(1, 0, 0, value)]},
+    "car": lambda value: {"brain": f"{round(240 * value):x}"},
+}
+
+
+def machine(lesson):
+    model = screen_of(lesson)
+
+    class Viewer(RuleBasedStateMachine):
+        def __init__(self):
+            super().__init__()
+            self.state, self.history, self.own = State(lesson, model, {}), [], {}
+
+        def made(self):
+            screen = self.state.screen
+            self.own = {name: getattr(screen, name) for name in screen.own_work}
+
+        def reopened(self):
+            state = State(lesson, model, self.state.address)
+            state.resume(Kept.model_validate_json(self.state.to_keep().model_dump_json()))
+            return state
+
+        def has_own(self, state):
+            return all(getattr(state.screen, name) == work for name, work in self.own.items())
+
+        @rule(x=SHARE, y=SHARE)
+        def draw(self, x, y):
+            if self.state.screen.draws_on:
+                self.state.receive(Report(name="stroke", tool=1, path=[(x, y)]))
+                self.made()
+
+        @rule(value=SHARE)
+        def edit(self, value):
+            self.state.update(**EDITS[lesson](value))
+            self.made()
+
+        @rule()
+        def clear(self):
+            self.made()
+            self.state.receive(Report(name="clear"))
+
+        @rule(changes=st.sampled_from(GROUNDS[lesson]))
+        def choose(self, changes):
+            self.state.replace(**changes)
+
+        @rule(changes=st.sampled_from([{}, *(each.changes for each in experiments_of(lesson))]))
+        def restart(self, changes):
+            self.state.restart(changes)
+
+        @rule(steps=st.sampled_from([10, 20, 50]))
+        def slide(self, steps):
+            self.history.append(self.state.address)
+            self.state.update(steps=steps)
+
+        @rule()
+        def pin(self):
+            self.state.update(pin=self.state.screen.as_pin)
+
+        @rule()
+        def back(self):
+            if self.history:
+                self.state.arrive(self.history.pop())
+
+        @rule()
+        def undo(self):
+            self.state.undo()
+            self.made()
+
+        @rule()
+        def reload(self):
+            self.state = self.reopened()
+
+        @invariant()
+        def the_link_is_the_screen(self):
+            assert links.from_query(model, self.state.address) == (self.state.screen, [])
+            assert not self.state.problems
+
+        @invariant()
+        def own_work_is_at_most_one_undo_away(self):
+            if not self.has_own(self.state):
+                copy = self.reopened()
+                copy.undo()
+                assert self.has_own(copy)
+            if self.state.screen.own_work:
+                self.made()
+
+    return Viewer
+
+
+@pytest.mark.parametrize("lesson", [lesson.path for lesson in LESSONS])
+def test_no_sequence_loses_work(lesson):
+    quick = settings(max_examples=60, stateful_step_count=20)
+    run_state_machine_as_test(machine(lesson), settings=quick)
+
+
+def test_a_stroke_drops_what_an_old_links_clear_had_wiped():
+    old = drawing.extended(drawing.extended("", 1, [(0.5, 0.5)]), drawing.CLEAR, [])
+    strokes = drawing.decode(drawing.extended(old, 0, [(0.1, 0.1)]))
+    assert [stroke.tool for stroke in strokes] == [drawing.CLEAR, 0]
+
+
+def test_our_own_error_is_logged_and_gets_an_apology(monkeypatch, caplog):
+    def broken(run):
+        raise ValueError("operands could not be broadcast together")
+
+    monkeypatch.setattr("nnlib.classifier.diagnosis._overfits", broken)
+    with caplog.at_level(logging.ERROR, "nnlib"):
+        app = opened("classifier", {"seed": "31337"}, errors=["Sorry"])
+    assert [each.value.replace("\\", "") for each in app.error] == [failures.APOLOGY]
+    assert "operands could not" in caplog.text and "Traceback" in caplog.text
+
+
+def test_the_cache_refuses_functions_that_share_a_name():
+    def train_with(seed):
+        return lambda: classifier.train(classifier.Settings(seed=seed))
+
+    with pytest.raises(TypeError, match="cache key"):
+        work.compute(train_with(1))
