@@ -1,16 +1,31 @@
 """The link and QR code that reproduce a screen."""
 
-import io
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 import streamlit as st
 
-from nnlib.ui import links
+from nnlib.ui import addresses, links
 from nnlib.ui.screen import BaseScreen
 
 _CLOUD_FRAME = "/~/+"  # Community Cloud serves the app in a frame under this path
-_QR_CHARACTERS = 2_950
+_PROXY_CHARACTERS = 8_000  # nginx's default limit is 8 KB
+_QUIET_MODULES = 4  # the margin that the QR standard asks for
+# As large as the window allows, with a whole number of the screen's pixels to a module.
+_QR_STYLE = """
+.qr-code {
+  --room: min(100%, 100vh - 160px);
+  --pixel: 1px;
+  display: block;
+  width: var(--room);
+  image-rendering: pixelated;
+}
+@media (min-resolution: 2dppx) { .qr-code { --pixel: calc(1px / 2); } }
+@media (min-resolution: 3dppx) { .qr-code { --pixel: calc(1px / 3); } }
+@supports (width: round(down, 1px, 1px)) {
+  .qr-code { width: round(down, var(--room), var(--modules) * var(--pixel)); }
+}
+"""
 
 
 def link_to(screen: BaseScreen, address: str) -> str:
@@ -19,20 +34,63 @@ def link_to(screen: BaseScreen, address: str) -> str:
     return address.replace(_CLOUD_FRAME, "", 1) + (f"?{query}" if query else "")
 
 
-@st.dialog("Share this screen", width="medium")
+@st.dialog("Share this screen", width="large")
 def dialog(screen: BaseScreen, left_behind: Sequence[str]) -> None:
-    import segno
-
     link = link_to(screen, st.context.url or "")
+    local = addresses.is_local(urlsplit(link).hostname)
+    if local and (obstacle := _obstacle()):
+        st.info(f"This link works only on this computer. {obstacle}")
+        _show_link(link, left_behind)
+        return
+    picture, words = st.columns([2, 1])
+    with words:
+        if local:
+            link = _on_network(link)
+        _show_link(link, left_behind)
+    with picture:
+        _show_qr_code(link)
+
+
+def _obstacle() -> str:
+    """Why a link from `localhost` cannot be given a network address."""
+    if not addresses.viewer_is_here():
+        return "To share, open the app at its network address."
+    if not addresses.listens_to_network():
+        return "To let other devices in, start the app without `server.address`."
+    if not addresses.on_network():
+        return "No network address was found."
+    return ""
+
+
+def _on_network(link: str) -> str:
+    interfaces = addresses.on_network()
+    address = next(iter(interfaces))
+    if len(interfaces) > 1:
+        address = st.selectbox(
+            "Network", interfaces, format_func=lambda each: f"{each} ({interfaces[each]})"
+        )
+    st.caption("This link is for devices on the same network as this computer.")
+    return urlsplit(link)._replace(netloc=f"{address}:{st.get_option('server.port')}").geturl()
+
+
+def _show_link(link: str, left_behind: Sequence[str]) -> None:
+    st.code(link, language=None)
+    if len(link) > _PROXY_CHARACTERS:
+        st.warning("Some servers refuse a link this long. Try it before you send it.")
     for thing in left_behind:
         st.warning(f"{thing} cannot travel in a link. Send the file as well.")
-    if len(link) <= _QR_CHARACTERS:
-        picture = io.BytesIO()
-        segno.make_qr(link, error="L").save(picture, kind="png", scale=12, border=3)
-        with st.container(horizontal_alignment="center"):
-            st.image(picture, width=400, alt="A QR code of the link")
-    else:
-        st.info("This screen holds too much for a QR code. The link still works.")
-    st.code(link, language=None)
-    if urlsplit(link).hostname in ("localhost", "127.0.0.1"):
-        st.caption("This address works only on this computer. To share, use its network address.")
+
+
+def _show_qr_code(link: str) -> None:
+    import segno
+
+    try:
+        code = segno.make_qr(link, error="L")
+    except segno.DataOverflowError:
+        st.info("This link is too long for a QR code. Copy it instead.")
+        return
+    modules, _ = code.symbol_size(border=_QUIET_MODULES)
+    st.html(
+        f'<img class="qr-code" style="--modules: {modules}" alt="A QR code of the link" '
+        f'src="{code.png_data_uri(border=_QUIET_MODULES)}"><style>{_QR_STYLE}</style>'
+    )
