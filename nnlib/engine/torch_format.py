@@ -31,7 +31,7 @@ _DTYPES = {f"torch {kind}Storage": np.dtype(code) for kind, code in (_FLOATS | _
 
 @dataclass(repr=False, eq=False)
 class Tensor:
-    """A view of the file's bytes. It can repeat them, so check its size before asking for values."""
+    """A view of the file's bytes. It can repeat them, so check its size before copying it."""
 
     view: np.ndarray
 
