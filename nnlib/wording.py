@@ -22,6 +22,11 @@ def number(value: float, digits: int = 4) -> str:
     return np.format_float_positional(float(value), digits, fractional=False, trim="-")
 
 
+def numeral(value: float, digits: int = 4) -> str:
+    """A number for lists and arithmetic, where a thousands comma would read as a separator."""
+    return number(value, digits).replace(",", "")
+
+
 def count(amount: int, noun: str, plural: str = "") -> str:
     """1 step, 2,000 steps."""
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
@@ -29,12 +34,12 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 
 def factor(value: float, digits: int = 4) -> str:
     """A number as it stands in a product: in brackets if negative."""
-    return f"({number(value, digits)})" if value < 0 else number(value, digits)
+    return f"({numeral(value, digits)})" if value < 0 else numeral(value, digits)
 
 
-def vector(values: Iterable[float], digits: int = 4) -> str:
-    """(0.2, 0.5, 1), cut short after the first few."""
-    return f"({_first_few([number(value, digits) for value in values], ', ')})"
+def vector(values: Iterable[float], digits: int = 4, most: int = _MOST_TERMS) -> str:
+    """(0.2, 0.5, 1), cut short if there are more than `most`."""
+    return f"({_first_few([numeral(value, digits) for value in values], ', ', most)})"
 
 
 def products(
@@ -51,5 +56,5 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{share:.{decimals}%}" if np.isfinite(share) else NO_VALUE
 
 
-def _first_few(parts: list[str], separator: str, most: int = _MOST_TERMS) -> str:
+def _first_few(parts: list[str], separator: str, most: int) -> str:
     return separator.join(parts if len(parts) <= most else [*parts[: most - 1], "…"])

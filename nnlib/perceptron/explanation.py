@@ -8,7 +8,7 @@ import numpy as np
 from nnlib.perceptron.theory import novikoff_bound, separable
 from nnlib.perceptron.training import Run
 from nnlib.progress import Progress, unwatched
-from nnlib.wording import count, number, products, vector
+from nnlib.wording import count, numeral, percent, products, vector
 
 
 class Step(NamedTuple):
@@ -30,12 +30,12 @@ class Step(NamedTuple):
         """Two lines: the sum and its verdict, then the update."""
         verdict = (
             f"Point {vector(self.inputs[1:])}, label {self.label:+}: "
-            f"{products(self.before, self.inputs)} = {number(self.total)}, "
+            f"{products(self.before, self.inputs)} = {numeral(self.total)}, "
             f"{'above' if self.total > 0 else 'not above'} 0, so it says {self.prediction:+}."
         )
         if self.prediction == self.label:
             return f"{verdict}\nRight: the weights stay {vector(self.after)}."
-        change = f"{'+' if self.label > 0 else '−'} {number(self.rate)} × {vector(self.inputs)}"
+        change = f"{'+' if self.label > 0 else '−'} {numeral(self.rate)} × {vector(self.inputs)}"
         return f"{verdict}\nMistake: {vector(self.before)} {change} = {vector(self.after)}."
 
 
@@ -60,6 +60,19 @@ def steps_of(run: Run, numbers: Iterable[int]) -> list[Step]:
     ]
 
 
+def captions(run: Run, steps: list[Step]) -> list[str]:
+    """Each step's arithmetic, after an account of any steps since the one before."""
+    texts, mistakes, shown = [], run.trace.mistakes, 0
+    for step in steps:
+        text, skipped = step.arithmetic, mistakes[shown : step.number - 1]
+        if len(skipped):
+            updates = count(int(skipped.sum()), "update") if skipped.any() else "no update"
+            text = f"Skipped {count(len(skipped), 'step')} with {updates}. {text}"
+        texts.append(text)
+        shown = step.number
+    return texts
+
+
 class Outcome(NamedTuple):
     kind: str  # "empty", "solved", "more steps" or "no line"
     sentence: str
@@ -71,26 +84,33 @@ def outcome(run: Run, *, progress: Progress = unwatched) -> Outcome:
     if not len(trace.inputs):
         return Outcome("empty", "There are no points yet: draw some, or undo.")
     line = {1: "threshold", 2: "line"}.get(run.problem.coordinates, "plane")
+    point = "training point" if len(run.problem.test) else "point"
     kept = f"The best weights seen, from step {run.best_step:,}, get {run.errors:,} wrong."
+    test = _test_sentence(run)
 
     if run.errors and not separable(trace.inputs, trace.labels, progress=progress):
         sides = [{row.tobytes() for row in trace.inputs[trace.labels == s] + 0.0} for s in (-1, 1)]
         cause = ": one point appears with both labels" if sides[0] & sides[1] else ""
-        return Outcome("no line", f"No {line} separates these points{cause}. {kept}")
+        return Outcome("no line", f"No {line} separates these {point}s{cause}. {kept}{test}")
 
     if run.errors:
-        kind, sentence = "more steps", f"A {line} exists, but it needs more steps. {kept}"
+        sentence = f"A {line} exists for these {point}s, but it needs more steps. {kept}"
     elif np.ptp(trace.labels) == 0:
-        kind, sentence = (
-            "solved",
-            "All the points share one label, so there is nothing to separate.",
-        )
+        sentence = f"Every {point} has the one label, so there is nothing to separate."
     else:
-        kind, sentence = "solved", f"Every point is right after {count(run.updates, 'update')}."
+        sentence = f"Every {point} is right after {count(run.updates, 'update')}."
+    sentence += test
     bound = (
         None if trace.start.any() else novikoff_bound(trace.inputs, trace.labels, progress=progress)
     )
     if bound:
-        most = number(np.floor(bound + 1e-6))
-        sentence += f" Novikoff's bound allows {most} updates; this run made {run.updates:,}."
-    return Outcome(kind, sentence, bound)
+        most = count(int(bound + 1e-6), "update")
+        sentence += f" Novikoff's bound allows {most}; this run made {run.updates:,}."
+    return Outcome("more steps" if run.errors else "solved", sentence, bound)
+
+
+def _test_sentence(run: Run) -> str:
+    if not (tested := len(run.problem.test)):
+        return ""
+    right = round(run.test_accuracy * tested)
+    return f" The test gives {percent(run.test_accuracy, 1)} ({right:,} of {tested:,})."

@@ -10,6 +10,7 @@ from nnlib.errors import InputError
 from nnlib.perceptron import rule
 from nnlib.perceptron.problem import Problem
 from nnlib.perceptron.training import Run
+from nnlib.wording import count
 
 _MOST_CELLS = 1_000_000
 
@@ -17,7 +18,7 @@ _MOST_CELLS = 1_000_000
 def history_csv(run: Run) -> bytes:
     """Every step of a run, as far as a million cells allow, and its snapshots from there."""
     trace, problem = run.trace, run.problem
-    every = np.arange(min(len(trace.visits), _MOST_CELLS // (len(trace.start) + 5))) + 1
+    every = np.arange(min(len(trace.visits), _MOST_CELLS // (len(trace.start) + 6))) + 1
     steps = np.union1d(every, run.snapshot_steps[1:])
     visits, weights = trace.visits[steps - 1], problem.in_own_units(trace.weights_after(steps))
     names = ["bias", *(f"weight of {name}" for name in problem.dataset.feature_names)]
@@ -29,6 +30,7 @@ def history_csv(run: Run) -> bytes:
             ("sum", trace.sums[steps - 1]),
             ("mistake", trace.mistakes[steps - 1].astype(int)),
             *zip(names, weights.T, strict=True),
+            ("updates so far", trace.mistakes.cumsum()[steps - 1]),
         ]
     )
 
@@ -45,7 +47,7 @@ def start_from(source: Source, problem: Problem) -> tuple[float, ...]:
     if sizes_of(layers) != [problem.coordinates, 1]:
         raise InputError(
             f"The model has the wrong shape: "
-            f"these points need one neuron with {problem.coordinates} inputs."
+            f"these points need one neuron with {count(problem.coordinates, 'input')}."
         )
     weights, bias = problem.scale.for_scaled_inputs(*layers[0])
     return tuple(np.concatenate([bias, weights[0]]).tolist())
@@ -54,7 +56,7 @@ def start_from(source: Source, problem: Problem) -> tuple[float, ...]:
 def script(run: Run) -> str:
     problem, trace, settings = run.problem, run.trace, run.settings
     rows = np.column_stack([problem.dataset.points, problem.signs])[problem.train]
-    scaling = unscaling = ""
+    scaling = unscaling = shuffling = ""
     if problem.dataset.from_table:
         scaling = (
             f"    mean = np.array({problem.scale.mean.tolist()})  # of the training rows\n"
@@ -65,7 +67,9 @@ def script(run: Run) -> str:
             "    best[1:] /= spread  # back to the table's own units\n"
             "    best[0] -= best[1:] @ mean\n"
         )
-    shuffling = f"    visits = np.random.default_rng({settings.seed}).permuted(visits, axis=1)\n"
+    if settings.order == "shuffled":
+        random = f"np.random.default_rng({settings.seed})"
+        shuffling = f"    visits = {random}.permuted(visits, axis=1)\n"
     return f'''"""Repeats a Neural Lab perceptron run. It needs only NumPy."""
 
 import numpy as np
@@ -84,7 +88,7 @@ def main() -> None:
     points, labels = rows[:, :-1], rows[:, -1]
 {scaling}    inputs = np.column_stack([np.ones(len(points)), points])
     visits = np.tile(np.arange(len(points)), (STEPS // max(1, len(points)) + 1, 1))  # a row a pass
-{shuffling * (settings.order == "shuffled")}    visits = visits.ravel()[:STEPS]
+{shuffling}    visits = visits.ravel()[:STEPS]
     sums, weights = np.zeros(STEPS), np.array(START)
 
     learn(inputs, labels, weights, RATE, visits[:BEST_STEP], sums)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from torch import nn
 
 EXERCISE_START = (0.0, 1.0, 0.5)
-_EVERY_STEP_UNTIL, _LATER_SNAPSHOTS = 120, 60
+_EVERY_STEP_UNTIL, _LATER_SNAPSHOTS = 120, 120
 _SLICE = 2**22  # multiplications between reports of progress
 _BEST_SEARCH = 2 * 10**7  # multiplications spent looking for the best weights
 
@@ -59,7 +59,7 @@ class Run:
     settings: Settings
     problem: Problem
     trace: Trace
-    snapshot_steps: np.ndarray  # every step at first, then ever fewer
+    snapshot_steps: np.ndarray  # every step at first, then only updates, and the last step
     snapshots: np.ndarray  # [snapshots, weights], in scaled units
     best: np.ndarray  # the weights with the fewest training errors, in scaled units
     best_step: int
@@ -93,15 +93,11 @@ def train(
     problem = pose(settings, dataset, positive)
     trace = _trace(settings, problem, progress)
 
-    steps = len(trace.visits)
-    later = np.geomspace(_EVERY_STEP_UNTIL, max(steps, _EVERY_STEP_UNTIL), _LATER_SNAPSHOTS)
-    wanted = np.concatenate([np.arange(_EVERY_STEP_UNTIL), later.round().astype(int)])
-    snapshot_steps = np.unique(np.minimum(wanted, steps))
-
     candidates = _longest_lived(trace)
     weights = trace.weights_after(candidates)
     errors = [count_errors(trace.inputs, trace.labels, each) for each in weights]
     best = len(errors) - 1 - int(np.argmin(errors[::-1]))  # the latest among equals
+    snapshot_steps = np.union1d(_worth_showing(trace), candidates[best])
     tested = len(problem.test)
     missed = count_errors(problem.inputs(problem.test), problem.signs[problem.test], weights[best])
     return Run(
@@ -156,6 +152,18 @@ def _trace(settings: Settings, problem: Problem, progress: Progress) -> Trace:
             limit = min(limit, done + rows * (int(clean.argmax()) + 1))
         done = part.stop
     return Trace(inputs, labels, start, rate, visits[:limit].copy(), sums[:limit].copy())
+
+
+def _worth_showing(trace: Trace) -> np.ndarray:
+    """Every step while they fit, then every update while those fit, and then ever fewer."""
+    steps = len(trace.visits)
+    if steps <= _EVERY_STEP_UNTIL + _LATER_SNAPSHOTS:
+        return np.arange(steps + 1)
+    updates = np.flatnonzero(trace.mistakes[_EVERY_STEP_UNTIL:]) + _EVERY_STEP_UNTIL + 1
+    if (spare := len(updates) - _LATER_SNAPSHOTS) > 0:
+        passed_over = np.geomspace(1, spare + 1, _LATER_SNAPSHOTS).round().astype(int) - 1
+        updates = updates[np.arange(_LATER_SNAPSHOTS) + passed_over]
+    return np.concatenate([np.arange(_EVERY_STEP_UNTIL + 1), updates, [steps]])
 
 
 def _longest_lived(trace: Trace) -> np.ndarray:

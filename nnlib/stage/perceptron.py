@@ -4,7 +4,7 @@ import numpy as np
 
 from nnlib.charts.palette import BLUE, CLASS_COLOURS, CLASS_SHAPES, GREY, RED
 from nnlib.perceptron import Run, steps_of
-from nnlib.perceptron.explanation import Step
+from nnlib.perceptron.explanation import Step, captions
 from nnlib.perceptron.geometry import distances, half_planes
 from nnlib.stage import plotting
 from nnlib.stage.scene import (
@@ -29,17 +29,18 @@ def scene(run: Run) -> Scene:
     problem = run.problem
     steps = steps_of(run, run.snapshot_steps[1:])
     size = f"{count(len(problem.dataset), 'point')} with {count(problem.coordinates, 'coordinate')}"
-    captions = [f"{size}. The weights start at {vector(run.trace.start)}, bias first."]
-    captions += [step.arithmetic for step in steps]
+    opening = f"{size}. The weights start at {vector(run.trace.start)}, bias first."
+    caption = Caption([opening, *captions(run, steps)])
     flat = problem.coordinates == 2
     drawable = flat and not problem.dataset.from_table
     names = ("-1", "+1") if problem.side_names == ("-1", "1") else problem.side_names
     picture = _plane(run, steps) if flat else _distances(run, steps)
+    legend = plotting.class_tools(names)
     return Scene(
-        acts=[Act(run.snapshot_steps, [picture, _neuron(run, steps)], Caption(captions))],
+        acts=[Act(run.snapshot_steps, [picture, _neuron(run, steps)], caption)],
         description=f"{size}, and the perceptron's boundary",
         rate=1.2 if len(steps) <= 40 else 5,
-        legend=[*plotting.class_tools(names), *[plotting.ERASER] * drawable],
+        legend=[*legend, plotting.ERASER] if drawable else legend,
         drawable=drawable,
     )
 
@@ -147,7 +148,7 @@ def _neuron(run: Run, steps: list[Step]) -> Panel:
     wrong = np.array([0, *(1 + (step.prediction != step.label) for step in steps)])
     boxes, half = np.vstack([sources, centre]), 17 if shown < 6 else 13
 
-    notes = ["scaled inputs"] * run.problem.dataset.from_table
+    notes = ["scaled inputs"] if run.problem.dataset.from_table else []
     if shown < len(run.trace.start):
         notes.append(f"{shown - 1} of {run.problem.coordinates} coordinates shown")
     layers = [
