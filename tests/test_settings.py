@@ -38,3 +38,9 @@ def test_numbers_read_as_people_write_them():
     assert list(map(number, values)) == ["0.00001", "0.3333", "70,000", "0", "1,235", "2e+20", "–"]
     assert products([2, -5], [3, 0.5]) == "2×3 + (-5)×0.5"
     assert vector(range(9)) == "(0, 1, 2, 3, …)"
+
+
+def test_lists_and_arithmetic_have_no_thousands_commas():
+    assert vector([1, 1200, 3]) == "(1, 1200, 3)"
+    assert products([-70_000], [1200]) == "(-70000)×1200"
+    assert forward.trace(inputs=[600, 0]).layers[0].formula(0).endswith("ReLU(1200) = 1200")

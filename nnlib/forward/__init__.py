@@ -2,7 +2,7 @@
 
 from nnlib.forward.descent import Descent, descend
 from nnlib.forward.examples import EXAMPLES
-from nnlib.forward.practice import exercise, mark
+from nnlib.forward.practice import exercise, instructions, mark
 from nnlib.forward.settings import Settings
 from nnlib.forward.tracing import Trace, model, trace
 
@@ -13,6 +13,7 @@ __all__ = [
     "Trace",
     "descend",
     "exercise",
+    "instructions",
     "mark",
     "model",
     "trace",

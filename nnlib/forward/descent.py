@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from nnlib.engine.blueprint import Layer, layers_of
+from nnlib.forward.paper import on_paper, with_paper_sums
 from nnlib.forward.settings import Settings
 from nnlib.forward.tracing import model, propagate, stages_of
 from nnlib.progress import Progress, unwatched
@@ -42,7 +43,7 @@ def descend(settings: Settings | None = None, *, progress: Progress = unwatched)
     import torch
 
     settings = settings or Settings()
-    network = model(settings)
+    network = with_paper_sums(model(settings))
     inputs, targets = (
         torch.tensor(row, dtype=torch.float64) for row in (settings.inputs, settings.targets)
     )
@@ -73,7 +74,7 @@ def descend(settings: Settings | None = None, *, progress: Progress = unwatched)
 
 
 def squared_error(outputs: "Tensor", targets: "Tensor", share: float) -> "Tensor":
-    return share * (outputs - targets).square().sum()
+    return share * on_paper(outputs - targets, targets).square().sum()
 
 
 def gradient_step(
@@ -89,7 +90,7 @@ def gradient_step(
     network.zero_grad()
     loss.backward()
     for weights in moving:
-        weights.data -= rate * weights.grad
+        weights.data = on_paper(weights.data - rate * weights.grad, weights.data)
     return loss.item()
 
 

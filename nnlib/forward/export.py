@@ -9,7 +9,7 @@ from nnlib.engine import saved_models, scripts
 from nnlib.engine.blueprint import sizes_of
 from nnlib.engine.weights_file import Source
 from nnlib.errors import InputError
-from nnlib.forward import descent
+from nnlib.forward import descent, paper
 from nnlib.forward.settings import MAX_DEPTH, MAX_WIDTH, Settings, written_out
 from nnlib.forward.tracing import model, trace
 
@@ -64,7 +64,10 @@ def script(settings: Settings) -> str:
         if settings.train_biases
         else "[layer.weight for layer in network[::2]]"
     )
+    shared = paper.on_paper, paper.with_paper_sums, descent.squared_error, descent.gradient_step
     return f'''"""Repeats a Neural Lab forward propagation example. It needs only PyTorch."""
+
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -78,11 +81,12 @@ TARGETS = {list(settings.targets)}  # for the first row
 RATE, STEPS, LOSS_SHARE = {settings.learning_rate}, {settings.steps}, {settings.loss_share}
 
 
-{scripts.source_of(descent.squared_error, descent.gradient_step)}
+{scripts.source_of(*shared)}
 
 network = {scripts.sequential(sizes_of(layers), settings.activation, settings.output_activation)}
 for layer, (weights, biases) in zip(network[::2], LAYERS):
     layer.load_state_dict({{"weight": torch.tensor(weights), "bias": torch.tensor(biases)}})
+network = with_paper_sums(network)
 print("outputs:", network(torch.tensor(ROWS)).tolist())
 
 inputs, targets = torch.tensor(ROWS[0]), torch.tensor(TARGETS)

@@ -1,7 +1,7 @@
 """A small network, written out in full. The defaults are the two-hidden-layer exercise."""
 
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Annotated
 
 import numpy as np
@@ -62,6 +62,12 @@ class Settings(BaseSettings):
             layers.append(Layer(table[:nodes, 1 : inputs + 1], table[:nodes, 0]))
         return layers
 
+    def with_layers(self, layers: list[Layer]) -> tuple:
+        """`weights` with `layers` in place of the visible ones. It keeps what is out of view."""
+        *hidden, output = written_out(layers)
+        pairs = zip_longest(hidden, self.weights[:-1], fillvalue=())
+        return tuple(_laid_over(*pair) for pair in (*pairs, (output, self.weights[-1])))
+
     @property
     def loss_share(self) -> float:
         return 0.5 if self.loss == "half" else 1.0
@@ -81,6 +87,11 @@ def _filler(seed: int, layer: int) -> np.ndarray:
     )
     table[:, 0] = 0
     return table
+
+
+def _laid_over(new: tuple, old: tuple) -> tuple:
+    """One layer's table, keeping the old nodes and weights that the new ones do not reach."""
+    return tuple(top + under[len(top) :] for top, under in zip_longest(new, old, fillvalue=()))
 
 
 def written_out(layers: list[Layer]) -> tuple:

@@ -1,6 +1,7 @@
 """Every number inside a PyTorch network, for one input or many."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from nnlib.engine.blueprint import layers_of, to_module
 from nnlib.errors import InputError
+from nnlib.forward.paper import with_paper_sums, without_dead_weights
 from nnlib.forward.settings import Settings
-from nnlib.wording import factor, number, products
+from nnlib.wording import count, factor, numeral, products
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
@@ -23,6 +25,7 @@ class LayerTrace(NamedTuple):
     weights: np.ndarray  # [nodes, inputs]
     biases: np.ndarray  # [nodes]
     activation: str  # its PyTorch name, or empty for none
+    function: "nn.Sequential"  # the activation itself
     inputs: np.ndarray
     sums: np.ndarray  # [nodes]
     values: np.ndarray  # [nodes]: after the activation
@@ -36,7 +39,7 @@ class LayerTrace(NamedTuple):
         """The node's arithmetic: in full, or cut short after `most` products."""
         terms = products(self.weights[node], self.inputs, digits, most or len(self.inputs))
         terms += f" + {factor(self.biases[node], digits)}"
-        total, value = number(self.sums[node], digits), number(self.values[node], digits)
+        total, value = numeral(self.sums[node], digits), numeral(self.values[node], digits)
         if not self.activation:
             return f"{self.names[node]} = {terms} = {value}"
         function = self.activation
@@ -62,15 +65,17 @@ def trace(network: "nn.Sequential | None" = None, inputs: ArrayLike | None = Non
     """Follow `inputs`, one row or many, through a Sequential of Linear layers and activations."""
     import torch
 
-    network = model() if network is None else network
+    network = model() if network is None else deepcopy(network)
     stages = list(stages_of(network))
+    with_paper_sums(without_dead_weights(network))
     first = stages[0][0]
     try:
         rows = np.array(Settings().inputs if inputs is None else inputs, float)
     except (TypeError, ValueError):
         raise InputError("Inputs must be numbers.") from None
     if rows.ndim not in (1, 2) or rows.shape[-1] != first.in_features:
-        raise InputError(f"Inputs must be {first.in_features} numbers, or rows of that many.")
+        wanted = count(first.in_features, "number")
+        raise InputError(f"Inputs must be {wanted}, or rows of that many.")
     if not np.isfinite(rows).all():
         raise InputError("Inputs must be finite numbers.")
 
@@ -82,7 +87,7 @@ def trace(network: "nn.Sequential | None" = None, inputs: ArrayLike | None = Non
         functions = [type(each).__name__ for each in activations]
         activation = "∘".join(name for name in reversed(functions) if name != "Identity")
         arrays = (tensor.numpy(force=True) for tensor in tensors)
-        layers.append(LayerTrace(names, *layers_of(linear)[0], activation, *arrays))
+        layers.append(LayerTrace(names, *layers_of(linear)[0], activation, activations, *arrays))
     return Trace(layers)
 
 

@@ -4,11 +4,10 @@ import streamlit as st
 
 from nnlib import forward
 from nnlib.charts import forward as charts
-from nnlib.forward.settings import written_out
 from nnlib.ui import controls, showing, work
 from nnlib.ui.forward.screen import item_widgets
 from nnlib.ui.state import State
-from nnlib.wording import count, factor, number, vector
+from nnlib.wording import count, factor, number, numeral, vector
 
 _DIGITS = 6
 
@@ -26,11 +25,12 @@ def fold(state: State, trace: forward.Trace) -> None:
             st.warning(f"The loss exploded at step {steps}. Lower the learning rate.")
         st.markdown(
             f"Loss **{number(descent.losses[0], 9)}**, and after {count(steps, 'step')} "
-            f"**{number(descent.losses[-1], 9)}**, with output {vector(descent.output, _DIGITS)}."
+            f"**{number(descent.losses[-1], 9)}**, with {_outputs(descent)}."
         )
         showing.chart(charts.losses(descent), "descent")
         st.button(
-            "Use the new weights", on_click=lambda: state.update(weights=written_out(descent.after))
+            "Use the new weights",
+            on_click=lambda: state.update(weights=settings.with_layers(descent.after)),
         )
     st.caption(
         f"Step {steps}, from the output backwards. ∂loss/∂node is the gradient by a node's value."
@@ -40,12 +40,18 @@ def fold(state: State, trace: forward.Trace) -> None:
     showing.table(st.container(), header, _weight_rows(descent, trace))
 
 
+def _outputs(descent: forward.Descent) -> str:
+    if len(descent.output) == 1:
+        return f"output {number(descent.output[0], _DIGITS)}"
+    return f"outputs {vector(descent.output, _DIGITS, most=len(descent.output))}"
+
+
 def _flows(descent: forward.Descent, trace: forward.Trace, settings: forward.Settings) -> list[str]:
     """Where each node's ∂loss/∂node comes from."""
     last, doubling = descent.gradients[-1], "" if settings.loss == "half" else "2 × "
     lines = [
-        f"∂loss/∂{name} = {doubling}({number(value, _DIGITS)} − {factor(target, _DIGITS)})"
-        f" = {number(gradient, _DIGITS)}"
+        f"∂loss/∂{name} = {doubling}({numeral(value, _DIGITS)} − {factor(target, _DIGITS)})"
+        f" = {numeral(gradient, _DIGITS)}"
         for name, value, target, gradient in zip(
             trace.layers[-1].names, last.values, settings.targets, last.by_value, strict=True
         )
@@ -56,7 +62,7 @@ def _flows(descent: forward.Descent, trace: forward.Trace, settings: forward.Set
             terms = " + ".join(
                 map(_product, zip(after.by_value, after.slopes, weights[:, node], strict=True))
             )
-            total = number(descent.gradients[index].by_value[node], _DIGITS)
+            total = numeral(descent.gradients[index].by_value[node], _DIGITS)
             lines.append(f"∂loss/∂{name} = {terms} = {total}")
     return lines
 
@@ -87,7 +93,7 @@ def _weight_rows(descent: forward.Descent, trace: forward.Trace) -> list[tuple[s
             for source, value, gradient, old, new in (*weights, bias):
                 chain = _product((gradients.by_value[node], gradients.slopes[node], value))
                 rows.append(
-                    (name, source, chain, *(number(each, 9) for each in (gradient, old, new)))
+                    (name, source, chain, *(numeral(each, 9) for each in (gradient, old, new)))
                 )
     return rows
 

@@ -1,0 +1,98 @@
+"""Places texts so that none covers another or is cut off, at any size of panel.
+
+Python does not know the panel's size, so each text claims the largest share that it can ever take.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nnlib.stage.scene import Frames, Labels
+
+_SMALLEST_PANEL = np.array([310, 279])  # pixels, in a dialog on a phone
+_SMALLEST_TEXT, _DESIGN_HEIGHT = 9, 400  # as in the player
+_NARROW = " .,-()il"
+_ALONG = 0.5 + 0.03 * np.array(sorted(range(-10, 11), key=lambda step: abs(step - 0.1)))
+
+
+class Texts(NamedTuple):
+    """Labels that give way to others of a higher rank."""
+
+    labels: Labels
+    opacity: np.ndarray  # [frames, items]
+    rank: np.ndarray  # [frames, items]
+
+
+def ems(texts: Sequence[str]) -> np.ndarray:
+    """Each text's width over its font size, with a little room at the sides."""
+    return np.array([0.2 + sum(0.3 if c in _NARROW else 0.53 for c in text) for text in texts])
+
+
+def extents(texts: Sequence[str], size: float | np.ndarray, aspect: float) -> np.ndarray:
+    """[texts, 2]: the most of a panel's width and height that each can take."""
+    scaled = np.reshape(size, (-1, 1)) / (_DESIGN_HEIGHT * np.array([aspect, 1]))
+    em = np.maximum(scaled, _SMALLEST_TEXT / _SMALLEST_PANEL)
+    return em * np.column_stack([ems(texts), np.full(len(texts), 0.9)])
+
+
+def rectangles(labels: Labels, aspect: float) -> np.ndarray:
+    """[items, 4]: each text's centre and extent."""
+    return np.hstack(
+        [np.asarray(labels.xy), extents(labels.texts, np.asarray(labels.size), aspect)]
+    )
+
+
+def inside(labels: Labels, aspect: float) -> Labels:
+    """Moved in from the panel's edges, where the canvas would cut them."""
+    centres, sides = np.hsplit(rectangles(labels, aspect), 2)
+    return replace(labels, xy=centres.clip(sides / 2, 1 - sides / 2))
+
+
+def along(
+    edges: np.ndarray, sides: np.ndarray, texts: np.ndarray, boxes: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """A place on each of `edges` [items, 2 ends, 2] for a label with those `sides`, and the cost.
+
+    The cost is below 1 if the labels clear each other, the crossings and the rectangles `texts`.
+    Where they can, they also keep off `boxes` and well away from the crossings.
+    """
+    centres = edges[:, :1] + _ALONG[:, None] * (edges[:, 1:] - edges[:, :1])
+    spots = np.concatenate(np.broadcast_arrays(centres, sides[:, None]), axis=-1)
+    heights = centres[..., 1]
+    apart = np.abs(heights[:, None] - heights) / sides[:, 1:, None]  # from each edge, in lines
+    crossing, near_crossing = ((apart < lines).sum(axis=1) > 1 for lines in (1, 2.2))
+    costs = _touching(spots, texts).sum(-1) + crossing
+    costs = costs + 0.02 * _touching(spots, boxes).any(-1) + 0.01 * near_crossing
+    chosen, total = [], 0.0
+    for candidates, cost in zip(spots, costs, strict=True):
+        chosen.append(candidates[cost.argmin()])
+        total += cost.min()
+        costs += 100 * _touching(spots, chosen[-1][None])[..., 0]
+    return np.array(chosen)[:, :2], total
+
+
+def uncovered(groups: Sequence[Texts], aspect: float) -> list[Labels]:
+    """Where two texts would touch in a frame, the lower rank is left out of that frame."""
+    places = np.vstack([rectangles(group.labels, aspect) for group in groups])
+    opacity = np.hstack([group.opacity for group in groups]).astype(float)
+    ranks = np.hstack([group.rank for group in groups])
+    touching = _touching(places, places) & ~np.eye(len(places), dtype=bool)
+    for shown, rank in zip(opacity, ranks, strict=True):
+        crowded = np.flatnonzero((shown > 0) & touching[shown > 0].any(axis=0))
+        for item in crowded[np.argsort(-rank[crowded], kind="stable")]:
+            if shown[item]:
+                shown[touching[item]] = 0
+    ends = np.cumsum([len(group.labels.texts) for group in groups])
+    return [
+        replace(group.labels, opacity=Frames(part))
+        for group, part in zip(groups, np.hsplit(opacity, ends[:-1]), strict=True)
+    ]
+
+
+def _touching(some: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """[..., others] for rectangles [..., 4] and [others, 4]."""
+    x, y, width, height = np.moveaxis(some[..., None], -2, 0)
+    across = 2 * np.abs(x - others[:, 0]) < width + others[:, 2]
+    return across & (2 * np.abs(y - others[:, 1]) < height + others[:, 3])
