@@ -8,7 +8,8 @@ if TYPE_CHECKING:
 
 def on_paper(total: "Tensor", size: "Tensor") -> "Tensor":
     """`total`, but 0 where terms of this `size` left only rounding. Its gradient is unchanged."""
-    return total - total.detach().where(total.abs() < 1e-12 * size.abs(), 0)
+    cancelled = total.data.abs() < 1e-12 * size.abs()
+    return total - total.data.where(cancelled, 0) if cancelled.any() else total
 
 
 def with_paper_sums(network: "nn.Sequential") -> "nn.Sequential":
@@ -16,7 +17,7 @@ def with_paper_sums(network: "nn.Sequential") -> "nn.Sequential":
     from torch import nn
 
     def forwards(linear: nn.Linear, inputs: tuple, sums: "Tensor") -> "Tensor":
-        return on_paper(sums, inputs[0].abs() @ linear.weight.abs().T)
+        return on_paper(sums, inputs[0].data.abs() @ linear.weight.data.abs().T)
 
     def backwards(linear: Any, by_inputs: Any, by_sums: Any) -> tuple:
         return (on_paper(by_inputs[0], by_sums[0].abs() @ linear.weight.abs()),)

@@ -14,6 +14,7 @@ from nnlib.stage.scene import Frames, Labels
 _SMALLEST_PANEL = np.array([310, 279])  # pixels, in a dialog on a phone
 _SMALLEST_TEXT, _DESIGN_HEIGHT = 9, 400  # as in the player
 _NARROW = " .,-()il"
+_CLASH = 100  # the cost of two labels meeting, where covering another text costs 1
 _ALONG = 0.5 + 0.03 * np.array(sorted(range(-10, 11), key=lambda step: abs(step - 0.1)))
 
 
@@ -63,13 +64,16 @@ def along(
     heights = centres[..., 1]
     apart = np.abs(heights[:, None] - heights) / sides[:, 1:, None]  # from each edge, in lines
     crossing, near_crossing = ((apart < lines).sum(axis=1) > 1 for lines in (1, 2.2))
-    costs = _touching(spots, texts).sum(-1) + crossing
+    costs = _touching(spots, texts).sum(-1) + _CLASH * crossing
     costs = costs + 0.02 * _touching(spots, boxes).any(-1) + 0.01 * near_crossing
+    in_line = costs.sum(axis=0)
     chosen, total = [], 0.0
     for candidates, cost in zip(spots, costs, strict=True):
         chosen.append(candidates[cost.argmin()])
         total += cost.min()
-        costs += 100 * _touching(spots, chosen[-1][None])[..., 0]
+        costs += _CLASH * _touching(spots, chosen[-1][None])[..., 0]
+    if total > in_line.min():  # the first labels took the places that later ones needed
+        return centres[:, in_line.argmin()], in_line.min()
     return np.array(chosen)[:, :2], total
 
 

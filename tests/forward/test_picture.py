@@ -87,6 +87,12 @@ def test_a_small_network_shows_everything_at_once(settings, hidden):
     assert all(layer.opacity.array[-1].all() for layer in labels_of(picture))
 
 
+@pytest.mark.parametrize("outputs", [1, 3])
+def test_crowded_labels_fall_into_line(outputs):
+    trace = traced(shaped(2, 8, 4, outputs, True))
+    assert_each_node_shows_its_weights(scene(trace), trace)
+
+
 def test_the_weights_at_width_4_are_all_in_view():
     first, _, last = weight_labels(scene(traced(Settings(width=4))))
     assert first.opacity.array.all() and last.opacity.array.all() and "-5" in first.texts
