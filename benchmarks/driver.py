@@ -25,6 +25,7 @@ _QUIET = (
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 
 

@@ -30,7 +30,7 @@ if screen.practice:
         right = practice.exercise(state, trace)
     nodes = sum(len(layer.names) for layer in trace.layers)
     page.headline(lambda _: {"Right so far": f"{right} of {nodes}"})
-    page.say("Work out each node: multiply, add the bias, and apply the activation.")
+    page.say(f"Work out each node: multiply, and add the bias. {forward.instructions(trace)}")
     st.stop()
 
 outputs = zip(trace.layers[-1].names, trace.output, strict=True)

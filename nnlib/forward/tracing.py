@@ -1,6 +1,6 @@
 """Every number inside a PyTorch network, for one input or many."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -29,14 +29,18 @@ class LayerTrace(NamedTuple):
     inputs: np.ndarray
     sums: np.ndarray  # [nodes]
     values: np.ndarray  # [nodes]: after the activation
+    off: tuple[int, ...] = ()  # the nodes that were switched off by hand
 
     @property
     def silent(self) -> np.ndarray:
-        """The ReLUs that are off."""
-        return (self.sums <= 0) & (self.activation == "ReLU")
+        """The nodes that pass nothing on: ReLUs below zero, and any switched off."""
+        switched_off = np.isin(np.arange(len(self.names)), self.off)
+        return (self.sums <= 0) & (self.activation == "ReLU") | switched_off
 
     def formula(self, node: int, digits: int = 6, most: int | None = None) -> str:
         """The node's arithmetic: in full, or cut short after `most` products."""
+        if node in self.off:
+            return f"{self.names[node]} = 0, switched off"
         terms = products(self.weights[node], self.inputs, digits, most or len(self.inputs))
         terms += f" + {factor(self.biases[node], digits)}"
         total, value = numeral(self.sums[node], digits), numeral(self.values[node], digits)
@@ -53,6 +57,14 @@ class Trace:
     @property
     def output(self) -> np.ndarray:
         return self.layers[-1].values
+
+    def switched_off(self, nodes: Sequence[tuple[int, int]]) -> "Trace":
+        """With these (layer, node) shown as off. The weights out of them must already be 0."""
+        layers = [
+            layer._replace(off=tuple(node for at, node in nodes if at == index))
+            for index, layer in enumerate(self.layers[:-1])
+        ]
+        return Trace([*layers, self.layers[-1]])
 
 
 def model(settings: Settings | None = None) -> "nn.Sequential":

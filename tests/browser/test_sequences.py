@@ -189,7 +189,7 @@ class Walk:
         assert ([each.value for each in stranger.metric], options["id"]) == (figures, scene)
         shown, last = step.replace(",", "").split()[1::2]
         assert options["at"] == (-1 if shown == last else int(shown))
-        assert tab == [stranger.session_state[f"{self.lesson}_tabs"]] or not stranger.tabs
+        assert tab == ([stranger.session_state[f"{self.lesson}_tabs"]] if stranger.tabs else [])
 
     def check_work(self):
         """Undo is not always tried at once, so that several replacements can follow each other."""

@@ -130,9 +130,9 @@ def test_a_shared_link_gives_a_stranger_the_same_screen(visit, lesson, tool):
     viewer.page.get_by_role("slider", name="Scrubber").fill("5")
     viewer.button("Share").click()
     dialog = viewer.page.get_by_role("dialog")
-    expect(dialog.get_by_role("img", name="QR code")).to_be_visible()
+    expect(dialog).to_contain_text("works only on this computer")  # test_qr_code.py has the code
 
-    stranger = visit(dialog.locator("code").inner_text())
+    stranger = visit(dialog.locator("pre code").inner_text())
     assert stranger.figures == viewer.figures
     assert stranger.stage.get_attribute("data-scene") == viewer.stage.get_attribute("data-scene")
     for part in ".step", ".caption":

@@ -61,7 +61,8 @@ const formats = {};
 
 export function formatNumber(value, style) {
   if (!Number.isFinite(value)) return "–";
-  if (Math.abs(value) >= 1e9) return value.toExponential(1);
+  const tiny = style === "g" && Math.abs(value) < 1e-4 && Math.abs(value) >= 1e-12;
+  if (tiny || Math.abs(value) >= 1e9) return value.toExponential(1);
   const digits = { minimumFractionDigits: +style, maximumFractionDigits: +style };
   formats[style] ??= new Intl.NumberFormat("en", {
     signDisplay: "negative",

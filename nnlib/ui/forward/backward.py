@@ -28,10 +28,8 @@ def fold(state: State, trace: forward.Trace) -> None:
             f"**{number(descent.losses[-1], 9)}**, with {_outputs(descent)}."
         )
         showing.chart(charts.losses(descent), "descent")
-        st.button(
-            "Use the new weights",
-            on_click=lambda: state.update(weights=settings.with_layers(descent.after)),
-        )
+        learnt = settings.with_layers(descent.after)
+        controls.button(state, "Use the new weights", lambda: state.update(weights=learnt))
     st.caption(
         f"Step {steps}, from the output backwards. ∂loss/∂node is the gradient by a node's value."
     )

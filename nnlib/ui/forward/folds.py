@@ -7,18 +7,19 @@ import streamlit as st
 
 from nnlib import forward
 from nnlib.data.export import to_csv
-from nnlib.forward import descent, export, tracing
-from nnlib.forward.settings import written_out
+from nnlib.engine.blueprint import Layer
+from nnlib.forward import descent, export, paper, tracing
 from nnlib.ui import grids, showing, uploads
 from nnlib.ui.state import State
-from nnlib.wording import number
+from nnlib.wording import number, numeral
 
 
 def edit(state: State, trace: forward.Trace) -> None:
     def setter(index: int) -> Callable[[grids.Rows], None]:
         def apply(rows: grids.Rows) -> None:
-            tables = written_out(state.screen.layers)
-            state.update(weights=(*tables[:index], rows, *tables[index + 1 :]))
+            layers, table = state.screen.layers, np.array(rows)
+            layers[index] = Layer(table[:, 1:], table[:, 0])
+            state.update(weights=state.screen.with_layers(layers))
 
         return apply
 
@@ -41,8 +42,7 @@ def edit(state: State, trace: forward.Trace) -> None:
 def matrices(trace: forward.Trace) -> None:
     def matrix(values: np.ndarray) -> str:
         rows = (
-            " & ".join(number(value).replace(",", r"\,") for value in row)
-            for row in values.reshape(len(values), -1)
+            " & ".join(numeral(value) for value in row) for row in values.reshape(len(values), -1)
         )
         return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
 
@@ -63,13 +63,19 @@ def many_rows(state: State) -> None:
             "More input rows",
             rows,
             _input_names(state),
-            lambda rows: state.update(rows=rows),
+            lambda rows: state.update(rows=_with_hidden_inputs(rows, state.screen.rows)),
         )
     names, columns = zip(*export.row_columns(screen), strict=True)
     results.caption("Every node, for the sliders' row and then the others")
     showing.table(
         results, names, [[number(value, 6) for value in row] for row in np.transpose(columns)]
     )
+
+
+def _with_hidden_inputs(rows: grids.Rows, before: tuple) -> grids.Rows:
+    """An unchanged row keeps the numbers that the network has no inputs for just now."""
+    whole = {row[: len(rows[0])]: list(row) for row in before} if rows else {}
+    return [whole.get(tuple(row), row) for row in rows]
 
 
 def take_home(state: State) -> None:
@@ -91,7 +97,7 @@ def take_home(state: State) -> None:
 
 
 def code() -> None:
-    showing.source(tracing.propagate, descent.squared_error, descent.gradient_step)
+    showing.source(tracing.propagate, descent.squared_error, descent.gradient_step, paper.on_paper)
 
 
 def _input_names(state: State) -> list[str]:

@@ -32,10 +32,8 @@ class Screen(forward.Settings, BaseScreen):
 
     @property
     def own_work(self) -> list[str]:
-        *hidden, _ = self.weights
-        as_written = self.replace(depth=len(hidden), width=len(self.weights[0]))
         ready_made = [example.changes for example in forward.EXAMPLES.values()]
-        ready_made.append(forward.exercise(as_written, self.seed))
+        ready_made.append(forward.exercise(self, self.seed))
         return [
             name
             for name in super().own_work
