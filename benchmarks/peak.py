@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.report import race
 from nnlib.engine.compiler import kernel
-from nnlib.engine.vectors import LANES, aligned_zeros, load, multiply_add, store
+from nnlib.engine.simd.vectors import LANES, aligned_zeros, load, multiply_add, store
 
 _CHAINS, _ROUNDS = 8, 5_000_000
 

@@ -9,9 +9,9 @@ import numpy as np
 from benchmarks.report import figure, race
 from nnlib import car, classifier, data, forward, perceptron
 from nnlib.classifier import export
+from nnlib.classifier.view import scene as classifier_stage
 from nnlib.data.export import dataset_csv
-from nnlib.stage import classifier as classifier_stage
-from nnlib.stage import perceptron as perceptron_stage
+from nnlib.perceptron.view import scene as perceptron_stage
 from nnlib.stage.packing import pack
 
 _MOST = 12

@@ -3,18 +3,17 @@
 from functools import partial
 
 from nnlib.car.experiments import EXPERIMENTS
-from nnlib.charts import car as charts
-from nnlib.ui import controls, showing, uploads
-from nnlib.ui.car import folds
-from nnlib.ui.car.screen import (
+from nnlib.car.view import charts, folds
+from nnlib.car.view.screen import (
     Screen,
     brain_controls,
+    checkpoint_slider,
     learning_controls,
-    scene,
+    scene_on,
     shown_by,
-    stage_slider,
     world_controls,
 )
+from nnlib.ui import controls, showing, uploads
 from nnlib.ui.page import Page
 from nnlib.wording import percent
 
@@ -43,7 +42,7 @@ def figures(screen: Screen) -> dict[str, str]:
 
 shown = shown_by(page, page.screen)
 drive, run = shown.drive.value, shown.run.value if shown.run else None
-page.stage(scene, scene_arguments)
+page.stage(scene_on, scene_arguments)
 page.headline(figures)
 if run and 0 <= page.screen.stage < run.settings.steps:
     page.say("This brain has not finished training. Press Play, then slide on to a later one.")
@@ -55,7 +54,7 @@ else:
     )
 if run:
     with page.sliders:
-        stage_slider(state, run)
+        checkpoint_slider(state, run)
     page.beside(partial(showing.chart, charts.score(run), "score"))
 page.folds(
     {

@@ -1,14 +1,12 @@
 """Lesson 3: the classifier."""
 
 from nnlib import classifier
-from nnlib.charts import classifier as charts
 from nnlib.classifier.experiments import EXPERIMENTS
 from nnlib.classifier.problem import pose
 from nnlib.classifier.scoring import judged, measure_of, score_text
-from nnlib.stage.classifier import scene
-from nnlib.ui import controls, own_data, showing
-from nnlib.ui.classifier import advising, folds, inspecting, sweeping
-from nnlib.ui.classifier.screen import (
+from nnlib.classifier.view import advising, charts, folds, inspecting, sweeping
+from nnlib.classifier.view.scene import scene
+from nnlib.classifier.view.screen import (
     Screen,
     add_class_button,
     data_controls,
@@ -16,6 +14,7 @@ from nnlib.ui.classifier.screen import (
     run_of,
     training_controls,
 )
+from nnlib.ui import controls, own_data, showing
 from nnlib.ui.page import Page
 from nnlib.wording import number
 

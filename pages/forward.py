@@ -3,12 +3,11 @@
 import streamlit as st
 
 from nnlib import forward
-from nnlib.charts import forward as charts
 from nnlib.forward.experiments import EXPERIMENTS
-from nnlib.stage.forward import scene
+from nnlib.forward.view import backward, charts, folds, practice
+from nnlib.forward.view.scene import scene
+from nnlib.forward.view.screen import Screen, item_widgets, network_controls, traced
 from nnlib.ui import controls, showing
-from nnlib.ui.forward import backward, folds, practice
-from nnlib.ui.forward.screen import Screen, item_widgets, network_controls, traced
 from nnlib.ui.page import Page
 from nnlib.wording import number
 

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from nnlib.ui import navigation, player, session, warmup, work
+from nnlib.lessons import LESSONS
+from nnlib.ui import navigation, player, session, work
+from nnlib.ui.hosting import warmup
 from nnlib.ui.page import frame
 
 navigation.ensure_routed()
@@ -14,7 +16,7 @@ with frame():
         "Move a slider and the trained result is already there. "
         "Rewind to any step, and see the arithmetic behind any number."
     )
-    columns, status = st.columns(len(navigation.LESSONS)), st.empty()
+    columns, status = st.columns(len(LESSONS)), st.empty()
     st.caption(
         "The lessons open on a Danish classroom exercise, DataCamp's *Introduction to Deep "
         "Learning in Python*, a Chinese-language TensorFlow 1 tutorial and Udemy's *Artificial "
@@ -22,14 +24,14 @@ with frame():
     )
 
 pictures = []
-for number, (lesson, column) in enumerate(zip(navigation.LESSONS, columns, strict=True), 1):
+for number, (lesson, column) in enumerate(zip(LESSONS, columns, strict=True), 1):
     with column.container(border=True, height="stretch"):
         label = f"**{number}\\. {lesson.title}**"
         navigation.link(lesson, label=label, icon=":material/arrow_forward:", icon_position="right")
         pictures.append(st.container(height=220, border=False))
         st.markdown(lesson.summary)
 
-for lesson, picture in zip(navigation.LESSONS, pictures, strict=True):
+for lesson, picture in zip(LESSONS, pictures, strict=True):
     packed = work.compute(warmup.preview, lesson.path, status=status).value
     with picture:
         player.show(f"preview_{lesson.path}", packed)

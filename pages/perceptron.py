@@ -1,13 +1,12 @@
 """Lesson 1: the perceptron."""
 
 from nnlib import perceptron
-from nnlib.charts import perceptron as charts
 from nnlib.perceptron.experiments import EXPERIMENTS
-from nnlib.stage.perceptron import scene
+from nnlib.perceptron.view import charts, folds
+from nnlib.perceptron.view.scene import scene
+from nnlib.perceptron.view.screen import Screen, data_controls, positive_class, request
 from nnlib.ui import controls, own_data, showing
 from nnlib.ui.page import Page
-from nnlib.ui.perceptron import folds
-from nnlib.ui.perceptron.screen import Screen, data_controls, positive_class, request
 from nnlib.ui.work import Done
 from nnlib.wording import percent, vector
 

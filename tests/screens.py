@@ -29,4 +29,4 @@ def experiments_of(lesson):
 
 
 def screen_of(lesson):
-    return import_module(f"nnlib.ui.{lesson}.screen").Screen
+    return import_module(f"nnlib.{lesson}.view.screen").Screen

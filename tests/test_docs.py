@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from nnlib.lessons import LESSONS
 from nnlib.ui import links
-from nnlib.ui.navigation import LESSONS
 from nnlib.ui.screen import BaseScreen
 from tests.screens import screen_of
 

@@ -12,7 +12,7 @@ from nnlib.engine.losses import SMOOTH_L1, set_deltas
 from nnlib.engine.network import Network
 from nnlib.engine.optimizers import Optimizer, update
 from nnlib.engine.passes import backward, copy_columns, forward
-from nnlib.engine.vectors import flush_tiny_numbers
+from nnlib.engine.simd.vectors import flush_tiny_numbers
 
 FIRST_LESSON = 100  # learning starts once the replay memory holds this many steps
 FADED = 0.05  # the share of the learning rate, and of epsilon, left after fading

@@ -12,7 +12,7 @@ from nnlib.engine import network as networks
 from nnlib.engine.blueprint import Layer
 from nnlib.engine.compiler import kernel
 from nnlib.engine.network import Network
-from nnlib.engine.vectors import flush_tiny_numbers
+from nnlib.engine.simd.vectors import flush_tiny_numbers
 
 
 class Record(NamedTuple):

@@ -15,14 +15,14 @@ from nnlib.car.policy import dice_for
 from nnlib.car.settings import Settings
 from nnlib.engine import budget, network, optimizers
 from nnlib.engine.blueprint import Layer, sizes_of
+from nnlib.engine.simd.vectors import LANES, aligned_zeros, padded
 from nnlib.engine.starts import starting_layers
-from nnlib.engine.vectors import LANES, aligned_zeros, padded
 from nnlib.progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from torch import nn
 
-STAGES = 16
+CHECKPOINTS = 16
 SCORE_WINDOW = 1_000
 _CURVE_POINTS = 200
 _CANDIDATES, _PRACTICE_STEPS = 20, 1_500
@@ -37,21 +37,21 @@ _PRACTICE_ROUNDS = (  # where each starts (never where the test drive does), and
 @dataclass(frozen=True, eq=False)
 class Run:
     settings: Settings
-    stage_steps: np.ndarray  # [stages]: from 0 to the last step
-    stages: list[list[Layer]]  # the brain after each of those; the last is the one kept
+    checkpoint_steps: np.ndarray  # [checkpoints]: from 0 to the last step
+    checkpoints: list[list[Layer]]  # the brain after each of those; the last is the one kept
     kept_step: int  # when the kept brain was taken
     curve_steps: np.ndarray  # [points]
     scores: np.ndarray  # [points]: the mean of the last 1,000 rewards
     losses: np.ndarray  # [points]: the mean since the point before; NaN without an update
     visits: np.ndarray  # [60, 80]: steps spent in each 10 px square
 
-    def stage_at(self, step: int) -> int:
-        """The place in `stages` of the last brain from `step` or before; -1 is the end."""
-        return -1 if step < 0 else int(np.searchsorted(self.stage_steps, step, "right")) - 1
+    def checkpoint_at(self, step: int) -> int:
+        """The place in `checkpoints` of the last brain from `step` or before; -1 is the end."""
+        return -1 if step < 0 else int(np.searchsorted(self.checkpoint_steps, step, "right")) - 1
 
     @cached_property
     def model(self) -> "nn.Module":
-        return brain_module(self.stages[-1])
+        return brain_module(self.checkpoints[-1])
 
 
 def train(
@@ -76,8 +76,8 @@ def train(
 
     terrain = world_for(settings, sand, sizes[0])
     agent, replay = new_agent(settings, layers), new_replay(settings, sizes[0])
-    stage_steps, candidates = _stage_steps(settings.steps), _candidate_steps(settings)
-    log = new_log(np.union1d(stage_steps, candidates), agent.online.parameters)
+    checkpoint_steps, candidates = _checkpoint_steps(settings.steps), _candidate_steps(settings)
+    log = new_log(np.union1d(checkpoint_steps, candidates), agent.online.parameters)
     car = np.array(world.COURSE_START)
     for span in budget.slices(settings.steps, work, progress):
         dqn.practise(terrain, car, agent, replay, recipe_for(settings), log, span)
@@ -88,8 +88,8 @@ def train(
     }
 
     kept = _best_of({step: brains[step] for step in candidates}, terrain, settings, progress)
-    stages = [brains[step] for step in (*stage_steps[:-1], kept)]
-    return Run(settings, stage_steps, stages, kept, *_curves(log), log.visits)
+    checkpoints = [brains[step] for step in (*checkpoint_steps[:-1], kept)]
+    return Run(settings, checkpoint_steps, checkpoints, kept, *_curves(log), log.visits)
 
 
 def world_for(settings: Settings, sand: np.ndarray, inputs: int) -> world.World:
@@ -148,9 +148,9 @@ def _best_of(
     return next(iter(earned))
 
 
-def _stage_steps(steps: int) -> np.ndarray:
+def _checkpoint_steps(steps: int) -> np.ndarray:
     """0, then round numbers spaced logarithmically from soon after the first lesson."""
-    later = np.geomspace(min(steps, 1.2 * dqn.FIRST_LESSON), steps, STAGES - 1)[:-1]
+    later = np.geomspace(min(steps, 1.2 * dqn.FIRST_LESSON), steps, CHECKPOINTS - 1)[:-1]
     return np.array(sorted({0, steps, *(min(steps, int(float(f"{step:.2g}"))) for step in later)}))
 
 

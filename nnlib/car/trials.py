@@ -25,7 +25,7 @@ def drive(
         raise InputError(f"Steps must be a whole number between 1 and {MAX_STEPS:,}.")
     settings = settings or Settings()
     sand = sand_map(settings.map, settings.drawing) if sand is None else sand
-    layers = brain_layers(train(settings, sand).stages[-1] if model is None else model)
+    layers = brain_layers(train(settings, sand).checkpoints[-1] if model is None else model)
     world = world_for(settings, sand, sizes_of(layers)[0])
     return record_drive(layers, world, settings, TEST_START, steps)
 

@@ -13,7 +13,7 @@ from nnlib.data.drawing import Bounds
 from nnlib.data.preparation import on_plane
 
 __all__ = ["Figure"]
-Trace = dict[str, Any]
+Series = dict[str, Any]
 SMALL, NORMAL = 180, 380  # heights
 
 
@@ -28,7 +28,12 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
 
 
 def figure(
-    title: str, traces: Sequence[Trace], across: dict, up: dict, height: int = NORMAL, **layout: Any
+    title: str,
+    traces: Sequence[Series],
+    across: dict,
+    up: dict,
+    height: int = NORMAL,
+    **layout: Any,
 ) -> Figure:
     """`title` also describes the chart to screen readers."""
     heading = {
@@ -49,7 +54,7 @@ def figure(
     return Figure(list(traces), {**shared, "xaxis": across, "yaxis": up, **layout}, _validate=False)
 
 
-def curve(x: np.ndarray, y: np.ndarray, name: str, colour: str, **line: Any) -> Trace:
+def curve(x: np.ndarray, y: np.ndarray, name: str, colour: str, **line: Any) -> Series:
     return {
         "type": "scatter",
         "x": np.asarray(x, float),
@@ -76,7 +81,7 @@ def plane_axes(names: Sequence[str], bounds: Bounds, square: bool) -> tuple[dict
 
 def class_markers(
     points: np.ndarray, classes: np.ndarray, names: Sequence[str], size: int
-) -> list[Trace]:
+) -> list[Series]:
     plane = on_plane(points)
     return [
         {
@@ -91,7 +96,7 @@ def class_markers(
     ]
 
 
-def heatmap(values: np.ndarray, bounds: Bounds, colours: Sequence[str], **options: Any) -> Trace:
+def heatmap(values: np.ndarray, bounds: Bounds, colours: Sequence[str], **options: Any) -> Series:
     """`values` [rows, columns] from the bottom left, with their centres spanning `bounds`."""
     left, bottom, right, top = bounds
     rows, columns = values.shape

@@ -44,9 +44,9 @@ def solve(settings: Settings, problem: Problem, progress: Progress = unwatched) 
     reached = 0
     if len(problem.train):
         optimizer = optimizers.build(learner, settings.optimizer, settings.l1, settings.l2)
-        course = _course(settings, problem)
+        data = _training_set(settings, problem)
         for start, stop in budget.slices(settings.steps, work // settings.steps, progress):
-            reached = supervised.fit(learner, optimizer, course, kept, start, stop)
+            reached = supervised.fit(learner, optimizer, data, kept, start, stop)
             if reached < stop:
                 break
 
@@ -61,9 +61,9 @@ def solve(settings: Settings, problem: Problem, progress: Progress = unwatched) 
     return up_to(max(1, int(np.searchsorted(steps, reached))), reached)
 
 
-def _course(settings: Settings, problem: Problem) -> supervised.Course:
+def _training_set(settings: Settings, problem: Problem) -> supervised.TrainingSet:
     inputs = problem.inputs(problem.dataset.points[problem.train])
-    return supervised.Course(
+    return supervised.TrainingSet(
         inputs=supervised.wrapped_columns(inputs, settings.batch_size),
         targets=supervised.wrapped_columns(problem.targets(problem.train), settings.batch_size),
         rows=len(inputs),

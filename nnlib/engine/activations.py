@@ -4,7 +4,7 @@ import numpy as np
 
 from nnlib.engine.blueprint import ACTIVATIONS
 from nnlib.engine.compiler import routine
-from nnlib.engine.vectors import (
+from nnlib.engine.simd.vectors import (
     LANES,
     Vector,
     clip,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from nnlib.engine.vectors import LANES, TILE, padded
+from nnlib.engine.simd.vectors import LANES, TILE, padded
 from nnlib.errors import InputError
 from nnlib.progress import Progress
 

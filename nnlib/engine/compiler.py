@@ -45,5 +45,7 @@ class _SourceKeyedCache(FunctionCache):
 
 @cache
 def _digest(folder: Path) -> str:
-    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
+    sources = b"".join(
+        path.read_bytes() for path in sorted(folder.rglob("*.py")) if path.parent.name != "view"
+    )
     return hashlib.sha256(sources).hexdigest()

@@ -5,7 +5,7 @@ import numpy as np
 from nnlib.engine.activations import exp_minus_one
 from nnlib.engine.compiler import routine
 from nnlib.engine.network import Network
-from nnlib.engine.vectors import LANES, clip, lane_numbers, load, spread, store, where
+from nnlib.engine.simd.vectors import LANES, clip, lane_numbers, load, spread, store, where
 
 LOSSES = {"squared": "Squared error", "cross_entropy": "Cross-entropy", "smooth_l1": "Smooth L1"}
 SQUARED, CROSS_ENTROPY, SMOOTH_L1 = range(len(LOSSES))

@@ -14,7 +14,7 @@ import numpy as np
 
 from nnlib.engine.activations import CODES
 from nnlib.engine.blueprint import Layer, sizes_of
-from nnlib.engine.vectors import LANES, TILE, aligned_zeros, padded
+from nnlib.engine.simd.vectors import LANES, TILE, aligned_zeros, padded
 from nnlib.errors import InputError
 
 # The columns of Network.plan, which has a row for each layer, the inputs first.

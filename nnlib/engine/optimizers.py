@@ -6,7 +6,7 @@ import numpy as np
 
 from nnlib.engine.compiler import routine
 from nnlib.engine.network import Network
-from nnlib.engine.vectors import (
+from nnlib.engine.simd.vectors import (
     LANES,
     Vector,
     aligned_zeros,

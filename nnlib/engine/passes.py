@@ -5,8 +5,8 @@ import numpy as np
 from nnlib.engine.activations import activate
 from nnlib.engine.compiler import routine
 from nnlib.engine.network import FIRST_ROW, FIRST_WEIGHT, PADDED_SIZE, SIZE, Network
-from nnlib.engine.products import multiply, multiply_rows, sum_rows
-from nnlib.engine.vectors import LANES, block, load, store
+from nnlib.engine.simd.products import multiply, multiply_rows, sum_rows
+from nnlib.engine.simd.vectors import LANES, block, load, store
 
 
 @routine

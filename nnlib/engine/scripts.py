@@ -1,14 +1,33 @@
-"""Pieces of the standalone scripts that lessons export."""
+"""A lesson's reference, as a script that repeats one run."""
 
+import ast
 import inspect
 import io
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from nnlib.engine.blueprint import ACTIVATIONS
+
+
+def with_values(reference: ModuleType, **literals: str) -> str:
+    """The module's source, with each named constant given another literal. Comments stay."""
+    source = inspect.getsource(reference).encode()
+    starts = [0, *accumulate(map(len, source.splitlines(keepends=True)))]
+    values = {
+        ast.unparse(line.targets[0] if isinstance(line, ast.Assign) else line.target): line.value
+        for line in ast.parse(source).body
+        if isinstance(line, ast.Assign | ast.AnnAssign) and line.value
+    }
+    for name in sorted(literals, key=lambda name: -values[name].lineno):
+        value = values[name]
+        start = starts[value.lineno - 1] + value.col_offset
+        end = starts[(value.end_lineno or 0) - 1] + (value.end_col_offset or 0)
+        source = source[:start] + literals[name].encode() + source[end:]
+    return source.decode()
 
 
 def source_of(*definitions: Any) -> str:

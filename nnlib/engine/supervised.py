@@ -11,12 +11,12 @@ from nnlib.engine.losses import set_deltas
 from nnlib.engine.network import FIRST_ROW, Network, build, layers_in
 from nnlib.engine.optimizers import Optimizer, update
 from nnlib.engine.passes import backward, copy_columns, forward
-from nnlib.engine.vectors import LANES, block, flush_tiny_numbers, load, padded, store, total
+from nnlib.engine.simd.vectors import LANES, block, flush_tiny_numbers, load, padded, store, total
 
 DECAY_EVERY = 10
 
 
-class Course(NamedTuple):
+class TrainingSet(NamedTuple):
     """What to learn from. Batches go through the rows in order, and wrap round."""
 
     inputs: np.ndarray  # [features, rows and then enough of them again for a last batch]
@@ -41,14 +41,19 @@ def snapshot_steps(steps: int, frames: int) -> np.ndarray:
 
 
 def wrapped_columns(rows: np.ndarray, batch_size: int) -> np.ndarray:
-    """[rows, columns] as a `Course` holds them."""
+    """[rows, columns] as a `TrainingSet` holds them."""
     order = np.arange(len(rows) + padded(batch_size, LANES)) % len(rows)
     return np.ascontiguousarray(rows[order].T, np.float32)
 
 
 @kernel
 def fit(
-    network: Network, optimizer: Optimizer, course: Course, kept: Snapshots, start: int, stop: int
+    network: Network,
+    optimizer: Optimizer,
+    data: TrainingSet,
+    kept: Snapshots,
+    start: int,
+    stop: int,
 ) -> int:
     """Take steps `start` to `stop`. Returns the steps done: fewer if the outputs overflowed."""
     was_flushing = flush_tiny_numbers(True)
@@ -56,19 +61,19 @@ def fit(
     while frame < len(kept.steps) and kept.steps[frame] <= start:
         frame += 1
     while step < stop:
-        first_row = step * network.batch_size % course.rows
-        copy_columns(network.values, course.inputs, first_row)
+        first_row = step * network.batch_size % data.rows
+        copy_columns(network.values, data.inputs, first_row)
         forward(network)
         output = load(network.values, network.first_output, 0)
         if not total(output * output) < np.inf:
             break
-        set_deltas(network, course.loss, course.targets, first_row)
+        set_deltas(network, data.loss, data.targets, first_row)
         backward(network)
-        update(network, optimizer, course.rate[0])
+        update(network, optimizer, data.rate[0])
 
         step += 1
         if step % DECAY_EVERY == 0:
-            course.rate[0] *= course.decay
+            data.rate[0] *= data.decay
         if frame < len(kept.steps) and kept.steps[frame] == step:
             copy_columns(block(kept.parameters, frame * size, 1, size), network.parameters, 0)
             frame += 1

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from nnlib.engine.blueprint import Layer, layers_of
-from nnlib.forward.paper import on_paper, with_paper_sums
+from nnlib.engine.paper import on_paper, with_paper_sums
+from nnlib.engine.tracing import blocks_of, propagate
+from nnlib.forward.network import model
 from nnlib.forward.settings import Settings
-from nnlib.forward.tracing import model, propagate, stages_of
 from nnlib.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -99,11 +100,11 @@ def gradients_of(
 ) -> list[Gradients]:
     from torch.autograd import grad
 
-    stages = list(stages_of(network))
-    passes = list(propagate(stages, inputs))
+    blocks = list(blocks_of(network))
+    passes = list(propagate(blocks, inputs))
     loss = squared_error(passes[-1][-1], targets, share)
     layers = []
-    for (linear, _), (before, sums, values) in zip(stages, passes, strict=True):
+    for (linear, _), (before, sums, values) in zip(blocks, passes, strict=True):
         by_value, weights, biases = grad(
             loss, (values, linear.weight, linear.bias), retain_graph=True
         )

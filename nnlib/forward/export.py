@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from nnlib.data.export import to_csv
-from nnlib.engine import saved_models, scripts
+from nnlib.engine import paper, saved_models, scripts
 from nnlib.engine.blueprint import sizes_of
 from nnlib.engine.weights_file import Source
 from nnlib.errors import InputError
-from nnlib.forward import descent, paper
+from nnlib.forward import descent
+from nnlib.forward.network import model, trace
 from nnlib.forward.settings import MAX_DEPTH, MAX_WIDTH, Settings, written_out
-from nnlib.forward.tracing import model, trace
 
 
 def row_columns(settings: Settings) -> list[tuple[str, np.ndarray]]:

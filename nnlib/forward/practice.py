@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnlib.engine.blueprint import ACTIVATIONS, Layer
+from nnlib.engine.tracing import LayerTrace, Trace
 from nnlib.forward.settings import Settings
-from nnlib.forward.tracing import LayerTrace, Trace
 from nnlib.wording import numeral
 
 _PLACES = 3

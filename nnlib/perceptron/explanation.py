@@ -41,28 +41,28 @@ class Step(NamedTuple):
 
 def steps_of(run: Run, numbers: Iterable[int]) -> list[Step]:
     """The steps with these rising numbers, counted from 1."""
-    trace, wanted = run.trace, np.fromiter(numbers, int)
-    weights = trace.weights_after(np.column_stack([wanted - 1, wanted]).ravel())
+    history, wanted = run.history, np.fromiter(numbers, int)
+    weights = history.weights_after(np.column_stack([wanted - 1, wanted]).ravel())
     return [
         Step(
             number=step,
             row=int(run.problem.train[visit]),
-            inputs=trace.inputs[visit],
-            label=int(trace.labels[visit]),
+            inputs=history.inputs[visit],
+            label=int(history.labels[visit]),
             before=before,
-            total=float(trace.sums[step - 1]),
+            total=float(history.sums[step - 1]),
             after=after,
-            rate=trace.rate,
+            rate=history.rate,
         )
         for step, visit, before, after in zip(
-            wanted.tolist(), trace.visits[wanted - 1], weights[::2], weights[1::2], strict=True
+            wanted.tolist(), history.visits[wanted - 1], weights[::2], weights[1::2], strict=True
         )
     ]
 
 
 def captions(run: Run, steps: list[Step]) -> list[str]:
     """Each step's arithmetic, after an account of any steps since the one before."""
-    texts, mistakes, shown = [], run.trace.mistakes, 0
+    texts, mistakes, shown = [], run.history.mistakes, 0
     for step in steps:
         text, skipped = step.arithmetic, mistakes[shown : step.number - 1]
         if len(skipped):
@@ -80,28 +80,32 @@ class Outcome(NamedTuple):
 
 
 def outcome(run: Run, *, progress: Progress = unwatched) -> Outcome:
-    trace = run.trace
-    if not len(trace.inputs):
+    history = run.history
+    if not len(history.inputs):
         return Outcome("empty", "There are no points yet: draw some, or undo.")
     line = {1: "threshold", 2: "line"}.get(run.problem.coordinates, "plane")
     point = "training point" if len(run.problem.test) else "point"
     kept = f"The best weights seen, from step {run.best_step:,}, get {run.errors:,} wrong."
     test = _test_sentence(run)
 
-    if run.errors and not separable(trace.inputs, trace.labels, progress=progress):
-        sides = [{row.tobytes() for row in trace.inputs[trace.labels == s] + 0.0} for s in (-1, 1)]
+    if run.errors and not separable(history.inputs, history.labels, progress=progress):
+        sides = [
+            {row.tobytes() for row in history.inputs[history.labels == s] + 0.0} for s in (-1, 1)
+        ]
         cause = ": one point appears with both labels" if sides[0] & sides[1] else ""
         return Outcome("no line", f"No {line} separates these {point}s{cause}. {kept}{test}")
 
     if run.errors:
         sentence = f"A {line} exists for these {point}s, but it needs more steps. {kept}"
-    elif np.ptp(trace.labels) == 0:
+    elif np.ptp(history.labels) == 0:
         sentence = f"Every {point} has the one label, so there is nothing to separate."
     else:
         sentence = f"Every {point} is right after {count(run.updates, 'update')}."
     sentence += test
     bound = (
-        None if trace.start.any() else novikoff_bound(trace.inputs, trace.labels, progress=progress)
+        None
+        if history.start.any()
+        else novikoff_bound(history.inputs, history.labels, progress=progress)
     )
     if bound:
         most = count(int(bound + 1e-6), "update")

@@ -17,20 +17,20 @@ _MOST_CELLS = 1_000_000
 
 def history_csv(run: Run) -> bytes:
     """Every step of a run, as far as a million cells allow, and its snapshots from there."""
-    trace, problem = run.trace, run.problem
-    every = np.arange(min(len(trace.visits), _MOST_CELLS // (len(trace.start) + 6))) + 1
+    history, problem = run.history, run.problem
+    every = np.arange(min(len(history.visits), _MOST_CELLS // (len(history.start) + 6))) + 1
     steps = np.union1d(every, run.snapshot_steps[1:])
-    visits, weights = trace.visits[steps - 1], problem.in_own_units(trace.weights_after(steps))
+    visits, weights = history.visits[steps - 1], problem.in_own_units(history.weights_after(steps))
     names = ["bias", *(f"weight of {name}" for name in problem.dataset.feature_names)]
     return to_csv(
         [
             ("step", steps),
             ("point", problem.train[visits] + 1),
-            ("label", trace.labels[visits].astype(int)),
-            ("sum", trace.sums[steps - 1]),
-            ("mistake", trace.mistakes[steps - 1].astype(int)),
+            ("label", history.labels[visits].astype(int)),
+            ("sum", history.sums[steps - 1]),
+            ("mistake", history.mistakes[steps - 1].astype(int)),
             *zip(names, weights.T, strict=True),
-            ("updates so far", trace.mistakes.cumsum()[steps - 1]),
+            ("updates so far", history.mistakes.cumsum()[steps - 1]),
         ]
     )
 
@@ -54,7 +54,7 @@ def start_from(source: Source, problem: Problem) -> tuple[float, ...]:
 
 
 def script(run: Run) -> str:
-    problem, trace, settings = run.problem, run.trace, run.settings
+    problem, history, settings = run.problem, run.history, run.settings
     rows = np.column_stack([problem.dataset.points, problem.signs])[problem.train]
     scaling = unscaling = shuffling = ""
     if problem.dataset.from_table:
@@ -76,8 +76,8 @@ import numpy as np
 
 FEATURES = {list(problem.dataset.feature_names)!a}
 CLASSES = {dict(zip((-1, 1), problem.side_names, strict=True))!a}
-START = {trace.start.tolist()}  # bias first
-RATE, STEPS = {trace.rate}, {len(trace.visits)}
+START = {history.start.tolist()}  # bias first
+RATE, STEPS = {history.rate}, {len(history.visits)}
 BEST_STEP = {run.best_step}  # the weights got the fewest points wrong after this step
 
 

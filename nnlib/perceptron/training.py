@@ -24,7 +24,7 @@ _BEST_SEARCH = 2 * 10**7  # multiplications spent looking for the best weights
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class History:
     """Every step of a run, in scaled units."""
 
     inputs: np.ndarray  # [training points, 1 + coordinates]
@@ -58,7 +58,7 @@ class Trace:
 class Run:
     settings: Settings
     problem: Problem
-    trace: Trace
+    history: History
     snapshot_steps: np.ndarray  # every step at first, then only updates, and the last step
     snapshots: np.ndarray  # [snapshots, weights], in scaled units
     best: np.ndarray  # the weights with the fewest training errors, in scaled units
@@ -73,7 +73,7 @@ class Run:
 
     @property
     def updates(self) -> int:
-        return int(self.trace.mistakes.sum())
+        return int(self.history.mistakes.sum())
 
     @property
     def model(self) -> "nn.Module":
@@ -91,21 +91,21 @@ def train(
     """Train on `dataset`, or on the settings' own. `positive` names the class that counts as +1."""
     settings = settings or Settings()
     problem = pose(settings, dataset, positive)
-    trace = _trace(settings, problem, progress)
+    history = _history(settings, problem, progress)
 
-    candidates = _longest_lived(trace)
-    weights = trace.weights_after(candidates)
-    errors = [count_errors(trace.inputs, trace.labels, each) for each in weights]
+    candidates = _longest_lived(history)
+    weights = history.weights_after(candidates)
+    errors = [count_errors(history.inputs, history.labels, each) for each in weights]
     best = len(errors) - 1 - int(np.argmin(errors[::-1]))  # the latest among equals
-    snapshot_steps = np.union1d(_worth_showing(trace), candidates[best])
+    snapshot_steps = np.union1d(_worth_showing(history), candidates[best])
     tested = len(problem.test)
     missed = count_errors(problem.inputs(problem.test), problem.signs[problem.test], weights[best])
     return Run(
         settings=settings,
         problem=problem,
-        trace=trace,
+        history=history,
         snapshot_steps=snapshot_steps,
-        snapshots=trace.weights_after(snapshot_steps),
+        snapshots=history.weights_after(snapshot_steps),
         best=weights[best],
         best_step=int(candidates[best]),
         errors=errors[best],
@@ -130,7 +130,7 @@ def count_errors(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray) ->
     return int(np.count_nonzero((sums > 0) != (labels > 0)))
 
 
-def _trace(settings: Settings, problem: Problem, progress: Progress) -> Trace:
+def _history(settings: Settings, problem: Problem, progress: Progress) -> History:
     inputs, labels = problem.inputs(problem.train), problem.signs[problem.train]
     start, rate = start_weights(settings, problem.coordinates), float(settings.learning_rate)
     rows, limit = len(inputs), settings.steps if len(inputs) else 0
@@ -151,24 +151,24 @@ def _trace(settings: Settings, problem: Problem, progress: Progress) -> Trace:
         if clean.any():
             limit = min(limit, done + rows * (int(clean.argmax()) + 1))
         done = part.stop
-    return Trace(inputs, labels, start, rate, visits[:limit].copy(), sums[:limit].copy())
+    return History(inputs, labels, start, rate, visits[:limit].copy(), sums[:limit].copy())
 
 
-def _worth_showing(trace: Trace) -> np.ndarray:
+def _worth_showing(history: History) -> np.ndarray:
     """Every step while they fit, then every update while those fit, and then ever fewer."""
-    steps = len(trace.visits)
+    steps = len(history.visits)
     if steps <= _EVERY_STEP_UNTIL + _LATER_SNAPSHOTS:
         return np.arange(steps + 1)
-    updates = np.flatnonzero(trace.mistakes[_EVERY_STEP_UNTIL:]) + _EVERY_STEP_UNTIL + 1
+    updates = np.flatnonzero(history.mistakes[_EVERY_STEP_UNTIL:]) + _EVERY_STEP_UNTIL + 1
     if (spare := len(updates) - _LATER_SNAPSHOTS) > 0:
         passed_over = np.geomspace(1, spare + 1, _LATER_SNAPSHOTS).round().astype(int) - 1
         updates = updates[np.arange(_LATER_SNAPSHOTS) + passed_over]
     return np.concatenate([np.arange(_EVERY_STEP_UNTIL + 1), updates, [steps]])
 
 
-def _longest_lived(trace: Trace) -> np.ndarray:
+def _longest_lived(history: History) -> np.ndarray:
     """The steps whose weights are tried for best: all, or else those that lasted longest."""
-    born = np.concatenate([[0], np.flatnonzero(trace.mistakes) + 1])
+    born = np.concatenate([[0], np.flatnonzero(history.mistakes) + 1])
     lives = np.diff(born, append=np.inf)
-    most = int(np.clip(_BEST_SEARCH // max(1, trace.inputs.size), 8, 2_000))
+    most = int(np.clip(_BEST_SEARCH // max(1, history.inputs.size), 8, 2_000))
     return np.sort(born[np.argsort(lives, kind="stable")[-most:]])

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import zlib
 from dataclasses import is_dataclass, replace
 from functools import cache
@@ -14,17 +13,6 @@ import numpy as np
 from nnlib.stage.scene import Caption, Frames, Scene
 
 _PLAYER = Path(__file__).parent / "player"
-_MODULES = (
-    "unpack",
-    "shapes",
-    "rasters",
-    "layers",
-    "view",
-    "pointer",
-    "playback",
-    "toolbar",
-    "stage",
-)
 _LARGEST = float(np.finfo(np.float32).max)
 
 
@@ -74,10 +62,7 @@ def _sized(text: bytes) -> bytes:
 
 @cache
 def player() -> dict[str, str]:
-    """The player's sources. A component is a single module, so its modules are joined."""
-    modules = "\n".join((_PLAYER / f"{name}.js").read_text("utf-8") for name in _MODULES)
-    return {
-        "js": re.sub(r"^import .*;$|^export (?!default)|^ +", "", modules, flags=re.MULTILINE),
-        "html": (_PLAYER / "stage.html").read_text("utf-8"),
-        "css": (_PLAYER / "stage.css").read_text("utf-8"),
-    }
+    """The player as one component. `link.js` gives the browser each module to import itself."""
+    files = {path.name: path.read_text("utf-8") for path in sorted(_PLAYER.iterdir())}
+    link, html, css = (files.pop(name) for name in ("link.js", "stage.html", "stage.css"))
+    return {"js": f"const SOURCES = {json.dumps(files)};\n{link}", "html": html, "css": css}

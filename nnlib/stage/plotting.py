@@ -49,8 +49,9 @@ def levels(signed: np.ndarray) -> np.ndarray:
     return np.clip(np.nan_to_num(signed) * 127.5 + 127.999, 0, 255).astype(np.uint8)
 
 
-def class_tools(names: Sequence[str]) -> list[Tool]:
-    return [Tool(at, name, CLASS_COLOURS[at], CLASS_SHAPES[at]) for at, name in enumerate(names)]
+def class_tools(names: Sequence[str], erasable: bool) -> list[Tool]:
+    tools = [Tool(at, name, CLASS_COLOURS[at], CLASS_SHAPES[at]) for at, name in enumerate(names)]
+    return [*tools, ERASER] if erasable else tools
 
 
 def class_points(points: np.ndarray, classes: np.ndarray, bounds: Bounds, **style: Any) -> Points:

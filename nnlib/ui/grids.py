@@ -1,13 +1,14 @@
 """Editable tables of numbers. A bad cell gets a message, and every good edit stays."""
 
 import math
-import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import pandas as pd
 import streamlit as st
 
+from nnlib.data import numerals
 from nnlib.errors import InputError
 from nnlib.ui import controls, failures
 from nnlib.ui.state import State
@@ -19,17 +20,18 @@ LARGEST = 1_000_000
 
 
 def parse_number(text: object, place: str, largest: float = LARGEST) -> float:
-    """As people type it: with a decimal comma, or a true minus sign."""
+    """As a table's cell is read, except that a lone point is always the decimal mark."""
     typed = "" if text is None else str(text).strip()
     if not typed:
         raise InputError(f"{place} is empty.")
-    if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", typed):
+    cell = pd.Series([typed], dtype="str")
+    mark = numerals.evident_mark(cell)
+    if not mark and "," in typed and numerals.fits(cell)[0]:
         raise InputError(f"{place}: “{typed}” is ambiguous. Leave out the comma, or use a point.")
-    try:
-        value = float(typed.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        raise InputError(f"{place}: “{typed[:30]}” is not a number.") from None
-    if not math.isfinite(value) or abs(value) > largest:
+    value = float(numerals.parse(cell, mark or ".")[0])
+    if math.isnan(value):
+        raise InputError(f"{place}: “{typed[:30]}” is not a number.")
+    if abs(value) > largest:
         raise InputError(f"{place} must be a finite number, at most {number(largest)} in size.")
     return value
 
@@ -96,8 +98,6 @@ def grid(
     parsers: Mapping[str, Parser] | None = None,
 ) -> None:
     """Without `row_names`, rows can be added and deleted. `apply` gets every complete row."""
-    import pandas as pd
-
     # The browser keeps its edits while the key stays the same, so a new editor is made only when
     # the numbers were changed from somewhere else.
     editors, numbers = state.own(_Editors).by_title, [list(map(float, row)) for row in rows]

@@ -1,30 +1,14 @@
-"""The pages, in the order in which they are taught."""
+"""The app's pages, and the links between them."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
-from nnlib.ui import failures, memory, session, turns, warmup
+from nnlib.lessons import LESSONS, Lesson
+from nnlib.ui import failures, session
+from nnlib.ui.hosting import memory, turns, warmup
 
 _HOME = "pages/home.py"
-
-
-class Lesson(NamedTuple):
-    path: str  # its URL path, its file in pages/ and its package in nnlib
-    title: str
-    summary: str
-
-    @property
-    def file(self) -> str:
-        return f"pages/{self.path}.py"
-
-
-LESSONS = (
-    Lesson("perceptron", "Perceptron", "One neuron finds a line by correcting its mistakes."),
-    Lesson("forward", "Forward propagation", "Neurons in layers: follow every number by hand."),
-    Lesson("classifier", "Classifier", "Gradient descent bends the line round a circle."),
-    Lesson("car", "DQN car", "No labels, only rewards: a network learns to drive."),
-)
 
 
 def route() -> None:
@@ -35,7 +19,7 @@ def route() -> None:
             session.current().routed = True
             page.run()
     finally:
-        warmup.start([lesson.path for lesson in LESSONS])
+        warmup.start()
 
 
 def ensure_routed() -> None:

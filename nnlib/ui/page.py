@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from nnlib.experiments import Experiment
+from nnlib.lessons import LESSONS
 from nnlib.stage.packing import pack
 from nnlib.stage.scene import Scene, side_by_side
 from nnlib.ui import (
@@ -20,10 +21,10 @@ from nnlib.ui import (
     player,
     session,
     share,
-    turns,
     uploads,
     work,
 )
+from nnlib.ui.hosting import turns
 from nnlib.ui.screen import BaseScreen
 from nnlib.ui.state import Screen
 from nnlib.ui.text import escaped
@@ -65,7 +66,7 @@ class Page(Generic[Screen]):
         self.pinned = self.screen.pinned if can_pin else None
         self._experiments = {experiment.question: experiment for experiment in experiments}
 
-        title = next(lesson.title for lesson in navigation.LESSONS if lesson.path == name)
+        title = next(lesson.title for lesson in LESSONS if lesson.path == name)
         self._frame = frame(self.screen.present)
         row = self._frame.container(horizontal=True, vertical_alignment="center", gap="xsmall")
         row.title(title, anchor=False)

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from nnlib.charts.figures import Figure
 from nnlib.engine.scripts import source_of
-from nnlib.forward import Trace
+from nnlib.engine.tracing import Trace
 from nnlib.ui import internals
 from nnlib.ui.text import escaped
 

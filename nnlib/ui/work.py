@@ -15,8 +15,8 @@ from streamlit.delta_generator import DeltaGenerator
 from nnlib.data import Dataset
 from nnlib.progress import Progress
 from nnlib.settings import BaseSettings
-from nnlib.ui import turns, warmup
-from nnlib.ui.scheduler import Scheduler
+from nnlib.ui.hosting import turns, warmup
+from nnlib.ui.hosting.scheduler import Scheduler
 
 Result = TypeVar("Result")
 _SHOW_PROGRESS_AFTER, _PROGRESS_EVERY = 0.6, 0.2  # seconds

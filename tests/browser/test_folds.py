@@ -16,7 +16,7 @@ def test_editing_weights_keeps_good_cells_and_names_a_bad_one(visit):
     with viewer.new_scene():
         viewer.type_in_cell(3, 0.9, 0, "10")
     assert viewer.figures == ["260"]
-    viewer.type_in_cell(3, 0.6, 0, "inf")
+    viewer.type_in_cell(3, 0.6, 0, "1e999")
     viewer.sees("output, node_1_0 must be a finite number")
     assert viewer.figures == visit(viewer.page.url).figures == ["260"]
 

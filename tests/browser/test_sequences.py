@@ -17,7 +17,7 @@ from nnlib import car, forward
 from nnlib.car.brains import brain_bytes
 from nnlib.data.drawing import CLEARED
 from nnlib.forward import export
-from nnlib.ui.navigation import LESSONS
+from nnlib.lessons import LESSONS
 from tests.browser.files import table
 from tests.screens import opened
 

@@ -17,7 +17,7 @@ from nnlib.engine.starts import starting_layers
 
 def trial(sand=None, **changes):
     settings = Settings(**changes)
-    return car.drive(car.train(settings, sand).stages[-1], sand, settings=settings)
+    return car.drive(car.train(settings, sand).checkpoints[-1], sand, settings=settings)
 
 
 def ten_seeds(sand=None, **changes):
@@ -126,7 +126,7 @@ def test_it_copes_with_a_new_map_or_goes_on_learning():
     dunes, naive = car.sand_map("dunes"), car.train(Settings(map="open")).model
     assert car.drive(car.train(Settings(map="road")).model, dunes).trips >= 30
     later = car.train(Settings(), dunes, start=naive)
-    assert (later.stages[0][0].weights == naive.fc1.weight.detach().numpy()).all()
+    assert (later.checkpoints[0][0].weights == naive.fc1.weight.detach().numpy()).all()
     assert car.drive(later.model, dunes).trips >= 33
 
 

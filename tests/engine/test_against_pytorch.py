@@ -37,7 +37,7 @@ def example(sizes, rows, seed=0):
 def fit(layers, inputs, targets, activation, loss, batch, steps, name="sgd", l1=0, l2=0, decay=1.0):
     learner = network.build(layers, activation, batch)
     columns = (supervised.wrapped_columns(each, batch) for each in (inputs, targets))
-    course = supervised.Course(
+    course = supervised.TrainingSet(
         *columns, len(inputs), list(LOSSES).index(loss), decay, np.array([0.01])
     )
     kept = supervised.Snapshots(np.array([steps]), np.zeros_like(learner.parameters))

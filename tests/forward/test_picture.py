@@ -8,7 +8,7 @@ import pytest
 from nnlib import classifier, forward
 from nnlib.engine.blueprint import to_module
 from nnlib.forward import Settings
-from nnlib.stage.forward import scene
+from nnlib.forward.view.scene import scene
 from nnlib.stage.scene import Labels
 from tests.forward.test_forward import example, traced
 
@@ -112,7 +112,7 @@ def test_extreme_numbers_are_legible(width, depth, hidden):
 def test_practice_draws_enough_digits():
     weights = (((1.25, 123.456, 2),), ((0, 1000),))
     settings = Settings(inputs=(1.23456, 5), width=5, depth=1, weights=weights)
-    picture = scene(traced(settings), hidden=True)
+    picture = scene(traced(settings), practice=True)
     assert {"bias 1.25", "123.456", "1.23456", "1000"} <= set(texts_of(picture))
     assert picture.acts[0].caption.texts[1] == (
         "Work out node_0_0: the weights are (123.456, 2) and the bias is 1.25."

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from nnlib import forward
 from nnlib.forward import Settings
-from nnlib.stage.forward import scene
+from nnlib.forward.view.scene import scene
 from tests.forward.test_forward import example, traced
 from tests.forward.test_picture import shaped, texts_of, weight_labels
 
@@ -77,7 +77,7 @@ FUNCTIONS = {
 )
 def test_a_student_who_works_from_the_picture_is_right(width, depth, activation, unit, carries):
     trace = traced(shaped(2, width, depth, 2, True).replace(activation=activation))
-    picture = scene(trace, hidden=True)
+    picture = scene(trace, practice=True)
     biases = iter(float(text[5:]) for text in texts_of(picture) if text.startswith("bias"))
     values, answers = [3, 3], {}
     for layer, labels in zip(trace.layers, weight_labels(picture), strict=True):

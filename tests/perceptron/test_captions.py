@@ -6,8 +6,8 @@ import pytest
 from nnlib import perceptron
 from nnlib.data import Dataset
 from nnlib.perceptron import Settings, export
+from nnlib.perceptron.view.scene import scene
 from nnlib.stage.packing import pack
-from nnlib.stage.perceptron import scene
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_the_captions_account_for_every_step_and_update(changes, every_update):
     run = perceptron.train(Settings(**changes))
     picture = scene(run)
     (act,) = picture.acts
-    weights = run.trace.weights_after(np.arange(len(run.trace.visits) + 1))
+    weights = run.history.weights_after(np.arange(len(run.history.visits) + 1))
     changed = np.diff(weights, axis=0).any(axis=1)
     shown = 0
     for before, step, text in zip(act.steps, act.steps[1:], act.caption.texts[1:], strict=False):

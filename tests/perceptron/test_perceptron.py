@@ -26,13 +26,13 @@ def table():
 
 def test_the_exercise():
     run = perceptron.train()
-    updates = perceptron.steps_of(run, np.flatnonzero(run.trace.mistakes) + 1)
+    updates = perceptron.steps_of(run, np.flatnonzero(run.history.mistakes) + 1)
     assert [step.number for step in updates] == [2, 5, 6]
     np.testing.assert_allclose(
         [step.after for step in updates], [(-0.2, 0.6, 0.9), (0, 0.2, 1.1), (0.2, 0.5, 1)]
     )
     np.testing.assert_allclose(run.weights, (0.2, 0.5, 1))
-    assert run.trace.mistakes_per_pass.tolist() == [3, 0]
+    assert run.history.mistakes_per_pass.tolist() == [3, 0]
     assert updates[0].arithmetic == (
         "Point (2, -2), label -1: 0×1 + 1×2 + 0.5×(-2) = 1, above 0, so it says +1.\n"
         "Mistake: (0, 1, 0.5) − 0.2 × (1, 2, -2) = (-0.2, 0.6, 0.9)."
@@ -50,7 +50,7 @@ def test_the_trace_matches_exact_fractions(rows):
     points = [(x / 10, y / 10, label) for x, y, label in rows]
     trace = perceptron.train(
         Settings(points=points, learning_rate=0.1, start=(0, 0, 0), steps=60)
-    ).trace
+    ).history
     weights = np.array([Fraction(0)] * 3)
     for visit, total in zip(trace.visits, trace.sums, strict=True):
         x, y, label = rows[visit]
@@ -108,8 +108,8 @@ def test_outcomes(changes, kind, words):
 
 def test_it_keeps_the_best_weights_seen():
     run = perceptron.train(Settings(dataset="clouds", gap=-0.6))
-    every = run.trace.weights_after(np.arange(1_001))
-    errors = ((every @ run.trace.inputs.T > 0) != (run.trace.labels > 0)).sum(axis=1)
+    every = run.history.weights_after(np.arange(1_001))
+    errors = ((every @ run.history.inputs.T > 0) != (run.history.labels > 0)).sum(axis=1)
     assert run.errors == errors.min() < errors[-1]
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from nnlib import classifier, forward, perceptron
-from nnlib.ui.car.screen import shown_by
+from nnlib.car.view.screen import shown_by
 from nnlib.ui.state import State
 from nnlib.ui.work import Done
 
@@ -29,7 +29,7 @@ def perceptron_outcome(screen):
     return {
         "data": summary(dataset.points) + summary(dataset.labels),
         "figures": {"weights": run.weights.tolist(), "updates": run.updates, "errors": run.errors},
-        "bits": digest(run.trace.sums, run.weights),
+        "bits": digest(run.history.sums, run.weights),
     }
 
 

@@ -10,9 +10,9 @@ from llvmlite.binding import get_host_cpu_features
 from nnlib import classifier, forward, perceptron
 from nnlib.classifier import export as classifier_export
 from nnlib.forward import export as forward_export
+from nnlib.lessons import LESSONS
 from nnlib.perceptron import export as perceptron_export
 from nnlib.ui import links
-from nnlib.ui.navigation import LESSONS
 from tests.screens import screen_of
 from tests.stored.outcomes import OUTCOMES
 

@@ -10,7 +10,13 @@ def test_numbers_as_people_type_them(typed, value):
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [(None, "is empty"), ("two", "not a number"), ("inf", "finite"), ("1,000", "ambiguous")],
+    [
+        (None, "is empty"),
+        ("two", "not a number"),
+        ("inf", "not a number"),
+        ("1e999", "finite"),
+        ("1,000", "ambiguous"),
+    ],
 )
 def test_a_bad_cell_is_named_and_the_other_edits_stay(typed, cause):
     edits = {

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from nnlib.data.drawing import CLEARED
+from nnlib.lessons import LESSONS
 from nnlib.ui import links
-from nnlib.ui.navigation import LESSONS
 from tests.screens import experiments_of, opened, screen_of
 
 PAGES = [lesson.path for lesson in LESSONS]

@@ -9,8 +9,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from nnlib import classifier, forward
 from nnlib.data import drawing
+from nnlib.lessons import LESSONS
 from nnlib.ui import failures, links, work
-from nnlib.ui.navigation import LESSONS
 from nnlib.ui.reports import Kept, Report
 from nnlib.ui.state import State
 from tests.screens import experiments_of, opened, screen_of

@@ -1,0 +1,93 @@
+"""The folds below the car's stage."""
+
+import streamlit as st
+
+from nnlib import car
+from nnlib.car import brains, export
+from nnlib.car.explanation import trouble_with
+from nnlib.car.view import charts
+from nnlib.car.view.screen import Ground, Shown
+from nnlib.progress import Progress
+from nnlib.ui import showing, uploads, work
+from nnlib.ui.state import State
+from nnlib.wording import percent
+
+
+def trouble(drive: car.Drive, ground: Ground) -> str:
+    return trouble_with(drive, ground.sand)
+
+
+def results(shown: Shown) -> None:
+    drive = shown.drive.value
+    picture, table = st.columns(2)
+    with picture:
+        showing.chart(charts.path(drive, shown.ground.sand), "path")
+    rows = [_row("This car", drive), *work.compute(_baseline_rows, shown.ground).value]
+    table.caption(f"A test drive is {len(drive.record.actions):,} steps with learning off.")
+    showing.table(table, ["Driver", "Trips", "On sand"], rows)
+    if shown.run and (run := shown.run.value).kept_step < run.settings.steps:
+        table.caption(
+            f"The brain kept is the one from step {run.kept_step:,}, which did best in practice."
+        )
+
+
+def training(shown: Shown) -> None:
+    if not shown.run:
+        st.caption("A loaded brain has no training to show. Under World, let it go on learning.")
+        return
+    run = shown.run.value
+    counts = work.compute(_trips_by_checkpoint, shown.run, shown.ground).value
+    left, right = st.columns(2)
+    with left:
+        showing.chart(charts.trips(run, counts), "trips")
+        showing.chart(charts.losses(run), "losses")
+    with right:
+        showing.chart(charts.visits(run), "visits")
+
+
+def policy(drive: car.Drive) -> None:
+    names = drive.senses.names[: len(drive.senses.sensors)]
+    name = st.segmented_control("Sensor", names, default=names[0], required=True)
+    st.caption(
+        "The best action for each goal angle and reading of this sensor, with other inputs at 0."
+    )
+    showing.chart(charts.policy(drive.layers, names.index(name), name), "policy")
+
+
+def take_home(state: State, shown: Shown) -> None:
+    def accept(file: work.Done[bytes]) -> None:
+        uploads.use(state, "brain", work.Done(brains.read_brain(file.value), file.key), file.key)
+
+    drive, run = shown.drive.value, shown.run
+    files = {
+        "last_brain.pth": lambda: brains.brain_bytes(drive.layers),
+        "drive.csv": lambda: export.drive_csv(drive),
+    }
+    showing.downloads(
+        files | {"history.csv": lambda: export.history_csv(run.value)} if run else files
+    )
+    uploads.weights(state, "brain", "Load a brain, such as the course's last_brain.pth", accept)
+
+
+def code() -> None:
+    from nnlib.car import plain
+
+    st.caption("The compiled engine does exactly this, and its tests hold it to these lines.")
+    showing.source(plain.QNetwork, plain.learning_step)
+
+
+def _row(name: str, drive: car.Drive) -> tuple[str, str, str]:
+    return name, str(drive.trips), percent(drive.sand_share, 1)
+
+
+def _baseline_rows(ground: Ground) -> list[tuple[str, str, str]]:
+    return [_row(*pair) for pair in car.baselines(ground.sand).items()]
+
+
+def _trips_by_checkpoint(run: car.Run, ground: Ground, progress: Progress) -> list[int]:
+    sand = ground.sand
+    counts: list[int] = []
+    for layers in run.checkpoints:
+        progress(len(counts) / len(run.checkpoints))
+        counts.append(car.drive(layers, sand, settings=run.settings).trips)
+    return counts

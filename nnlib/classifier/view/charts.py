@@ -1,0 +1,185 @@
+"""The classifier's charts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nnlib.charts import figures
+from nnlib.charts.figures import Figure
+from nnlib.charts.palette import BLUE, CLASS_COLOURS, GREEN, GREY, RED, translucent
+from nnlib.classifier import Run
+from nnlib.classifier.scoring import Measure, judged, score_text
+from nnlib.classifier.sweeps import RATES, SIZES, Result
+from nnlib.wording import count, number
+
+_GRID, _MOST_POINTS = 90, 600
+_LOG = {"type": "log", "exponentformat": "SI", "dtick": 1}
+
+
+def losses(run: Run) -> Figure:
+    later = slice(1 if len(run.steps) > 1 else 0, None)  # step 0 has no place on a log scale
+    curves = [figures.curve(run.steps[later], run.train.losses[later], "train", BLUE)]
+    if len(run.problem.test):
+        curves.append(
+            figures.curve(run.steps[later], run.test.losses[later], "test", RED, dash="dash")
+        )
+    return figures.figure(
+        "Loss",
+        curves,
+        figures.axis("step", **_LOG),
+        _loss_axis(judged(run).losses),
+        figures.SMALL,
+    )
+
+
+def boundary(run: Run) -> Figure:
+    problem, dataset = run.problem, run.problem.dataset
+    outputs = run.values(problem.grid(_GRID))[0]
+    if problem.outputs > 1:
+        colours = [translucent(colour, 0.3) for colour in CLASS_COLOURS[: problem.outputs]]
+        values, low, high = problem.predicted(outputs).astype(np.uint8), 0.0, problem.outputs - 1.0
+    else:
+        colours = [
+            translucent(BLUE, 0.45),
+            translucent(BLUE, 0.2),
+            translucent(RED, 0.2),
+            translucent(RED, 0.45),
+        ]
+        spread = 0.5 if problem.threshold else 1 if dataset.regression else 4
+        values, low, high = outputs[0], problem.threshold - spread, problem.threshold + spread
+    shading = figures.heatmap(
+        values.reshape(_GRID, _GRID), problem.bounds, colours, zmin=low, zmax=high
+    )
+    if problem.outputs == 1 and not dataset.regression:
+        shading["colorscale"][1][0] = shading["colorscale"][2][0] = 0.5
+
+    rows = dataset.sample_rows(_MOST_POINTS)
+    classes = dataset.labels[rows] > 0 if dataset.regression else dataset.class_index[rows]
+    markers = figures.class_markers(
+        dataset.points[rows], classes, dataset.classes or ("below 0", "above 0"), 5
+    )
+    axes = figures.plane_axes(dataset.feature_names, problem.bounds, not dataset.from_table)
+    title = "Predicted values" if dataset.regression else "Decision boundary"
+    return figures.figure(
+        f"{title}, one slice" if problem.picture_note else title, [shading, *markers], *axes
+    )
+
+
+def confusion(run: Run) -> Figure:
+    names = [figures.as_text(name) for name in run.problem.dataset.classes]
+    counts = run.confusion
+    last = len(counts) - 1
+    cells = figures.heatmap(
+        counts,
+        (0, 0, last, last),
+        [translucent(BLUE, 0.05), translucent(BLUE, 0.45)],
+        zmin=0,
+        hoverinfo="z",
+    )
+    labels = _cell_labels(counts.shape, [f"{count:,}" for count in counts.ravel()])
+    ticks = {
+        "tickvals": list(range(len(names))),
+        "ticktext": names,
+        "showgrid": False,
+        "zeroline": False,
+    }
+    axes = figures.axis("predicted", **ticks), figures.axis("true", autorange="reversed", **ticks)
+    return figures.figure("Confusion matrix of the test points", [cells, labels], *axes)
+
+
+def cell_text(result: Result, by_loss: bool) -> str:
+    if result.diverged:
+        return "diverged"
+    losses, accuracies = judged(result)
+    return number(losses[-1], 2) if by_loss else score_text(accuracies[-1], 0)
+
+
+def settings_map(
+    results: Sequence[Result], measure: Measure, by_loss: bool, marked: int | None = None
+) -> Figure:
+    """`results` may be only the first rows. `marked` is the place of the one on the stage."""
+    scores = np.full(len(SIZES) * len(RATES), np.nan)
+    for at, result in enumerate(results):
+        if not result.diverged:
+            losses, accuracies = judged(result)
+            scores[at] = np.log(losses[-1] + 1e-9) if by_loss else max(accuracies[-1], 0)
+    colours = [translucent(RED, 0.45), translucent(GREY, 0.08), translucent(BLUE, 0.45)]
+    shape = len(SIZES), len(RATES)
+    cells = figures.heatmap(
+        scores.reshape(shape),
+        (0, 0, shape[1] - 1, shape[0] - 1),
+        colours,
+        reversescale=by_loss,
+        hoverinfo="skip",
+        xgap=2,
+        ygap=2,
+    )
+    labels = _cell_labels(shape, [cell_text(result, by_loss) for result in results])
+    labels["textfont"]["size"] = 12
+    outlines = []
+    if marked is not None:
+        row, column = divmod(marked, len(RATES))
+        corners = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+        outlines.append({"type": "rect", "line": {"color": GREEN, "width": 3}, **corners})
+
+    def ticks(title: str, values: Sequence[float]) -> dict:
+        places = {"tickvals": list(range(len(values))), "ticktext": [f"{v:g}" for v in values]}
+        return figures.axis(
+            title,
+            range=[-0.5, len(values) - 0.5],
+            automargin=False,  # buttons lie over the cells
+            showgrid=False,
+            zeroline=False,
+            **places,
+        )
+
+    title = f"{measure.loss if by_loss else measure.score}. Pick a cell to load it."
+    axes = ticks("learning rate", RATES), ticks("hidden size", SIZES)
+    return figures.figure(title, [cells, labels], *axes, 420, shapes=outlines)
+
+
+def seed_band(results: Sequence[Result], measure: Measure) -> Figure:
+    """Runs that diverged are left out; if all did, the band ends with the first of them."""
+    kept = [result for result in results if not result.diverged] or results
+    frames = min(len(result.steps) for result in kept)
+    steps, table = (
+        kept[0].steps[1:frames],
+        np.array([judged(result).losses[1:frames] for result in kept]),
+    )
+    edge = {"showlegend": False, "mode": "lines"}
+    curves = [
+        figures.curve(steps, table.min(axis=0), "lowest", RED, width=0) | edge,
+        figures.curve(steps, table.max(axis=0), "highest", RED, width=0)
+        | edge
+        | {"fill": "tonexty", "fillcolor": translucent(RED, 0.25)},
+        figures.curve(steps, np.median(table, axis=0), "median", RED),
+    ]
+    return figures.figure(
+        f"{measure.loss} over {count(len(kept), 'seed')}",
+        curves,
+        figures.axis("step", **_LOG),
+        _loss_axis(table),
+    )
+
+
+def _loss_axis(losses: np.ndarray) -> dict:
+    """Logarithmic if the losses span enough for that to help."""
+    seen = losses[np.isfinite(losses) & (losses > 0)].astype(float)
+    decades = np.ptp(np.log10(seen)) if len(seen) else 0
+    if decades < 1.3:
+        return figures.axis("", rangemode="tozero")
+    return figures.axis("", type="log", dtick=int(decades // 5 + 1), exponentformat="power")
+
+
+def _cell_labels(shape: tuple[int, ...], texts: list[str]) -> figures.Series:
+    rows, columns = np.unravel_index(np.arange(len(texts)), shape)
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": columns.tolist(),
+        "y": rows.tolist(),
+        "text": texts,
+        "textfont": {"size": 14},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }

@@ -1,0 +1,21 @@
+"""The lessons, in the order in which they are taught."""
+
+from typing import NamedTuple
+
+
+class Lesson(NamedTuple):
+    path: str  # its URL path, its file in pages/ and its folder in nnlib/
+    title: str
+    summary: str
+
+    @property
+    def file(self) -> str:
+        return f"pages/{self.path}.py"
+
+
+LESSONS = (
+    Lesson("perceptron", "Perceptron", "One neuron finds a line by correcting its mistakes."),
+    Lesson("forward", "Forward propagation", "Neurons in layers: follow every number by hand."),
+    Lesson("classifier", "Classifier", "Gradient descent bends the line round a circle."),
+    Lesson("car", "DQN car", "No labels, only rewards: a network learns to drive."),
+)

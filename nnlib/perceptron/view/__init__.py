@@ -1,0 +1,1 @@
+"""The lesson on a page: its screen, scene, charts and folds."""

@@ -1,0 +1,110 @@
+"""The folds below the perceptron's stage."""
+
+import numpy as np
+import streamlit as st
+
+from nnlib import perceptron
+from nnlib.data import Dataset
+from nnlib.data.drawing import CLEARED
+from nnlib.data.export import dataset_csv
+from nnlib.errors import InputError
+from nnlib.perceptron import export, rule
+from nnlib.perceptron.settings import MAX_TYPED_POINTS
+from nnlib.perceptron.view import charts
+from nnlib.perceptron.view.screen import MOST_CLASSES
+from nnlib.ui import grids, showing, uploads
+from nnlib.ui.state import State
+from nnlib.wording import count, number, vector
+
+_MOST_UPDATES, _MOST_TYPED_NUMBERS = 200, 1_000
+
+
+def results(run: perceptron.Run, outcome: str) -> None:
+    st.caption(f"{outcome} The best weights are {vector(run.weights)}.")
+    picture, table = st.columns(2)
+    with picture:
+        showing.chart(charts.boundary(run), "boundary")
+    steps = perceptron.steps_of(run, np.flatnonzero(run.history.mistakes)[:_MOST_UPDATES] + 1)
+    first = f"The first {len(steps)} of " if len(steps) < run.updates else ""
+    table.caption(f"{first}{count(run.updates, 'update')}. Weights read bias first.")
+    rows = [
+        (
+            step.number,
+            vector(step.inputs[1:]),
+            f"{step.label:+}",
+            number(step.total),
+            vector(step.after),
+        )
+        for step in steps
+    ]
+    showing.table(table, ["Step", "Point", "Label", "Sum", "New weights"], rows)
+
+
+def edit(state: State, run: perceptron.Run) -> None:
+    dataset = run.problem.dataset
+    names = [f"w{at + 1}" for at in range(run.problem.coordinates)]
+    weights, points = st.columns(2)
+    with weights:
+        grids.grid(
+            state,
+            "Start weights",
+            [run.history.start.tolist()],
+            ["bias", *names],
+            lambda rows: state.update(start=rows[0]),
+            ["start"],
+        )
+    with points:
+        if (
+            dataset.from_table
+            or len(dataset) > MAX_TYPED_POINTS
+            or dataset.points.size > _MOST_TYPED_NUMBERS
+        ):
+            st.caption(
+                "These points cannot be edited here. Download them, and bring them back as a table."
+            )
+            return
+        grids.grid(
+            state,
+            "Points, in visiting order",
+            np.column_stack([dataset.points, dataset.labels]).tolist(),
+            [*dataset.feature_names, "label"],
+            lambda rows: state.update(points=rows, drawing="" if rows else CLEARED),
+            parsers={"label": _parse_label},
+        )
+
+
+def _parse_label(text: object, place: str) -> float:
+    """Many textbooks write the negative class as 0."""
+    label = grids.parse_number(text, place)
+    if label not in (-1, 0, 1):
+        raise InputError(f"{place} must be 1 for one class, and -1 or 0 for the other.")
+    return label or -1.0
+
+
+def check_table(dataset: Dataset) -> None:
+    if len(dataset.classes) > MOST_CLASSES:
+        raise InputError(
+            f"The labels name {len(dataset.classes):,} classes; the limit is {MOST_CLASSES}."
+        )
+
+
+def take_home(state: State, run: perceptron.Run) -> None:
+    showing.downloads(
+        {
+            "data.csv": lambda: dataset_csv(run.problem.dataset, run.problem.test),
+            "history.csv": lambda: export.history_csv(run),
+            "perceptron.pth": lambda: export.model_bytes(run),
+            "perceptron.py": lambda: export.script(run),
+        }
+    )
+    uploads.weights(
+        state,
+        "start",
+        "Load a saved perceptron as the start weights",
+        lambda file: state.update(start=export.start_from(file.value, run.problem)),
+    )
+
+
+def code() -> None:
+    st.caption("Find the loop, the branch and the variables.")
+    showing.source(rule.learn, rule.add)

@@ -1,0 +1,201 @@
+"""The perceptron's scene: each visited point lights up, and the line swings on a mistake."""
+
+import numpy as np
+
+from nnlib.charts.palette import BLUE, CLASS_COLOURS, CLASS_SHAPES, GREY, RED
+from nnlib.perceptron import Run, steps_of
+from nnlib.perceptron.explanation import Step, captions
+from nnlib.perceptron.geometry import distances, half_planes
+from nnlib.stage import plotting
+from nnlib.stage.scene import (
+    Act,
+    Axis,
+    Caption,
+    Frames,
+    Labels,
+    Layer,
+    Lines,
+    Panel,
+    Points,
+    Polygons,
+    Scene,
+)
+from nnlib.wording import count, vector
+
+_EARLIER_LINES, _MOST_INPUTS, _DISTANCE_POINTS = 12, 7, 200
+
+
+def scene(run: Run) -> Scene:
+    problem = run.problem
+    steps = steps_of(run, run.snapshot_steps[1:])
+    size = f"{count(len(problem.dataset), 'point')} with {count(problem.coordinates, 'coordinate')}"
+    opening = f"{size}. The weights start at {vector(run.history.start)}, bias first."
+    caption = Caption([opening, *captions(run, steps)])
+    flat = problem.coordinates == 2
+    drawable = flat and not problem.dataset.from_table
+    names = ("-1", "+1") if problem.side_names == ("-1", "1") else problem.side_names
+    picture = _plane(run, steps) if flat else _distances(run, steps)
+    return Scene(
+        acts=[Act(run.snapshot_steps, [picture, _neuron(run, steps)], caption)],
+        description=f"{size}, and the perceptron's boundary",
+        rate=1.2 if len(steps) <= 40 else 5,
+        legend=plotting.class_tools(names, erasable=drawable),
+        drawable=drawable,
+    )
+
+
+def _plane(run: Run, steps: list[Step]) -> Panel:
+    problem, bounds = run.problem, run.problem.bounds
+    weights = problem.in_own_units(run.snapshots)
+    positive, negative, has_line = half_planes(weights, bounds)
+    lines = positive[:, :2]
+    moved = np.flatnonzero((np.diff(weights, axis=0) != 0).any(axis=1) & has_line[:-1])
+    earlier = moved[-_EARLIER_LINES:]
+    frames = np.arange(len(weights))[:, None]
+
+    rows = problem.dataset.sample_rows(plotting.MOST_POINTS)
+    points, radius = problem.dataset.points, plotting.point_size(len(rows))
+    layers: list[Layer] = [
+        Polygons(
+            xy=Frames(np.stack([negative, positive], 1), True),
+            corners=4,
+            colours=(BLUE, RED),
+            colour=np.arange(2),
+            opacity=0.14,
+        ),
+        Lines(
+            xy=lines[earlier], colours=[GREY], size=1.5, opacity=Frames(0.7 * (frames > earlier))
+        ),
+        Lines(xy=Frames(lines, True), size=3, opacity=Frames(has_line)),
+    ]
+    if not problem.dataset.from_table:  # with unequal axes it would not look square to the line
+        arrows = plotting.to_panel(
+            np.stack([0 * weights[:, 1:], weights[:, 1:]], 1).clip(-1e9, 1e9), bounds
+        )
+        layers += [
+            Lines(xy=np.array([[(0, 0.5), (1, 0.5)], [(0.5, 0), (0.5, 1)]]), opacity=0.15),
+            Lines(xy=Frames(arrows, True), colours=[RED], size=2.5, arrow=True),
+            Labels(
+                xy=Frames(arrows[:, 1] + (0.03, 0.03), True),
+                texts=["w"],
+                colours=[RED],
+                size=17,
+                bold=True,
+            ),
+        ]
+    tips = [f"Point {row + 1}: {vector(points[row])}" for row in rows] if len(rows) <= 200 else []
+    layers.append(
+        plotting.class_points(
+            points[rows], problem.signs[rows] > 0, bounds, size=radius, texts=tips
+        )
+    )
+    visited = plotting.to_panel(points[[step.row for step in steps]], bounds)
+    layers.append(_spotlight(visited, radius))
+    return Panel(layers, axes=plotting.axes(problem.dataset.feature_names, bounds))
+
+
+def _distances(run: Run, steps: list[Step]) -> Panel:
+    """True in any number of coordinates: each point's signed distance from the plane."""
+    problem = run.problem
+    rows = problem.dataset.sample_rows(_DISTANCE_POINTS)
+    away = distances(problem.inputs(rows), run.snapshots)
+    reach = 1.1 * max(float(np.percentile(np.abs(away).max(axis=1, initial=0), 90)), 1e-9)
+    bounds = (-reach, 0, reach, len(problem.dataset) + 1)
+
+    def placed(distance: np.ndarray, row: np.ndarray) -> np.ndarray:
+        pairs = np.broadcast_arrays(distance.clip(-0.98 * reach, 0.98 * reach), row + 1)
+        return plotting.to_panel(np.stack(pairs, axis=-1), bounds)
+
+    visited = np.array([distances(step.inputs[None], step.after[None])[0, 0] for step in steps])
+    radius = plotting.point_size(len(rows))
+    halves = np.array([[(side, 0), (0.5, 0), (0.5, 1), (side, 1)] for side in (0, 1)])
+    layers = [
+        Polygons(xy=halves, corners=4, colours=(BLUE, RED), colour=np.arange(2), opacity=0.14),
+        Lines(xy=np.array([(0.5, 0), (0.5, 1)]), size=3),
+        Points(
+            xy=Frames(placed(away, rows), True),
+            colours=CLASS_COLOURS,
+            shapes=CLASS_SHAPES,
+            colour=problem.signs[rows] > 0,
+            size=radius,
+        ),
+        _spotlight(placed(visited, np.array([step.row for step in steps])), radius),
+    ]
+    name = f"signed distance from the boundary, in {count(problem.coordinates, 'dimension')}"
+    axes: tuple[Axis, Axis] = (
+        plotting.axis(name, -reach, reach),
+        plotting.axis("point", 0, bounds[3]),
+    )
+    return Panel(layers, axes=axes)
+
+
+def _spotlight(visited: np.ndarray, radius: float) -> Layer:
+    """A ring round each step's point; frame 0 has none."""
+    xy = np.vstack([(-1, -1), visited.reshape(-1, 2)])
+    return Points(xy=Frames(xy), size=radius + 8, hollow=True)
+
+
+def _neuron(run: Run, steps: list[Step]) -> Panel:
+    """The step's inputs, the weights that met them, their sum and the verdict."""
+    shown = min(len(run.history.start), _MOST_INPUTS)
+    names = ["bias", *run.problem.dataset.feature_names][:shown]
+    sources = plotting.column_of(0.13, shown, min(0.28, 0.88 / shown), 0.52)
+    centre, verdict = np.array([(0.64, 0.52)]), np.array([(0.9, 0.52)])
+    inputs = np.array([np.full(shown, np.nan), *(step.inputs[:shown] for step in steps)])
+    weights = np.array([run.history.start[:shown], *(step.before[:shown] for step in steps)])
+    totals = np.array([np.nan, *(step.total for step in steps)])
+    wrong = np.array([0, *(1 + (step.prediction != step.label) for step in steps)])
+    boxes, half = np.vstack([sources, centre]), 17 if shown < 6 else 13
+
+    notes = ["scaled inputs"] if run.problem.dataset.from_table else []
+    if shown < len(run.history.start):
+        notes.append(f"{shown - 1} of {run.problem.coordinates} coordinates shown")
+    layers = [
+        plotting.weight_lines(
+            plotting.edges_between(sources, centre), weights, texts=["Weight {g}"]
+        ),
+        Lines(xy=np.vstack([centre, verdict - (0.06, 0)]), size=2, arrow=True),
+        Points(xy=boxes, colours=["paper"], shapes=["box"], size=half, stretch=34 / half),
+        Points(xy=boxes, colours=[GREY], shapes=["box"], size=half, stretch=34 / half, hollow=True),
+        Labels(xy=boxes, texts=["{g}"], values=Frames(np.column_stack([inputs, totals])), size=17),
+        Labels(
+            xy=boxes + np.array([0, (half + 10) / 400]),
+            texts=[*(name[:16] for name in names), "sum"],
+            size=13,
+            opacity=0.8,
+        ),
+        Labels(
+            xy=0.52 * sources + 0.48 * centre,
+            texts=["× {g}"],
+            values=Frames(weights),
+            size=17,
+            bold=True,
+            backed=True,
+        ),
+        Labels(
+            xy=verdict,
+            texts=["{w}"],
+            values=Frames(totals > 0),
+            words=["-1", "+1"],
+            colours=plotting.SIGN_COLOURS,
+            colour=Frames(totals > 0),
+            opacity=Frames(wrong > 0),
+            size=26,
+            bold=True,
+        ),
+        Labels(
+            xy=verdict - (0, 0.08),
+            texts=["{w}"],
+            values=Frames(wrong),
+            words=["", "right", "mistake"],
+            size=16,
+        ),
+        Labels(
+            xy=np.array([(0.98, 0.02)]),
+            texts=["; ".join(notes)],
+            align="right",
+            size=13,
+            opacity=0.8,
+        ),
+    ]
+    return Panel(layers, stretches=True, framed=False)

@@ -1,1 +1,0 @@
-"""The car page's state and folds."""

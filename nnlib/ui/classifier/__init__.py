@@ -1,1 +1,0 @@
-"""The classifier page's state and folds."""

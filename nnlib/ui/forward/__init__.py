@@ -1,1 +1,0 @@
-"""The forward page's state and folds."""

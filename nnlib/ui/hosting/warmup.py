@@ -1,0 +1,35 @@
+"""Compile the kernels and load PyTorch in the background, so that only a first viewer waits."""
+
+import gc
+import threading
+from importlib import import_module
+
+from nnlib.lessons import LESSONS
+
+_SLOW_IMPORTS = "scipy.optimize", "scipy.ndimage", "nnlib.data.tables", "segno"
+
+finished = threading.Event()
+_started = threading.Lock()
+
+
+def start() -> None:
+    if _started.acquire(blocking=False):
+        threading.Thread(target=_warm, name="warm-up", daemon=True).start()
+
+
+def preview(lesson: str) -> bytes:
+    """A lesson's opening picture. Making it runs everything that the lesson needs."""
+    return import_module(f"nnlib.{lesson}.view.screen").preview()
+
+
+def _warm() -> None:
+    try:
+        for lesson in LESSONS:
+            preview(lesson.path)
+        for module in _SLOW_IMPORTS:
+            import_module(module)
+        # All this stays for good. Left to the collector, it would stall every viewer at each sweep.
+        gc.collect()
+        gc.freeze()
+    finally:
+        finished.set()

@@ -1,1 +1,0 @@
-"""The perceptron page's state and folds."""
