@@ -163,3 +163,15 @@ def test_the_stage_follows_the_theme(visit):
         "([stage, light]) => stage.querySelector('.picture').toDataURL() !== light",
         arg=[viewer.stage.element_handle(), light],
     )
+
+
+def test_in_a_frame_the_clicker_works_before_any_click(visit):
+    viewer = visit("perceptron")
+    outer = f"{viewer.address}/outer"
+    frame = f'<iframe src="{viewer.address}/perceptron" width="1200" height="700"></iframe>'
+    viewer.page.route(outer, lambda route: route.fulfill(body=frame, content_type="text/html"))
+    viewer.page.goto(outer)
+    shown = viewer.page.frame_locator("iframe").locator(".stage[data-scene] .step")
+    expect(shown).to_have_text("Step 12 of 12")
+    viewer.page.keyboard.press("PageUp")
+    expect(shown).to_have_text("Step 11 of 12")

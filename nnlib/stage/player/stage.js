@@ -199,6 +199,8 @@ export default function mount({ parentElement: root, data }) {
   element.latest = { options, scene };
   scene.then((ready) => {
     if (element.latest?.options !== options) return; // overtaken by newer data, or unmounted
+    // In a frame, as on Community Cloud, keys go to the outer page until this one has the focus.
+    if (!element.player && options.leads && top !== self) focus();
     element.player ??= new Stage(root);
     element.player.load(ready, options);
   });
