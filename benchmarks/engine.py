@@ -51,12 +51,15 @@ def main() -> None:
         _beside_jax(f"2-{'-'.join(map(str, hidden))}-1 {activation}, batch {batch}", settings, 2)
 
     course = car.Settings(**car.RECIPES["course"])
-    ours, theirs = race(
-        partial(car.train, course), peers.stable_baselines(course.replace(steps=2_000)), rounds=4
-    )
-    ours, theirs = ours / course.steps, theirs / 2_000
+    short = course.replace(steps=2_000)
+    rivals = peers.stable_baselines(short), peers.car_reference(short)
+    ours, theirs, plain = race(partial(car.train, course), *rivals, rounds=4)
+    ours, theirs, plain = ours / course.steps, theirs / short.steps, plain / short.steps
     detail = f"{ours * 1e6:.1f} against {theirs * 1e6:.0f} us a step"
     figure("Car, course recipe, beside Stable-Baselines3", theirs / ours, least=100, detail=detail)
+    figure(
+        "Car, course recipe, beside PyTorch", plain / ours, detail=f"{plain * 1e6:.0f} us a step"
+    )
 
 
 def _beside_jax(name: str, settings: classifier.Settings, target: float) -> None:

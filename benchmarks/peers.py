@@ -105,6 +105,15 @@ def jax_scan(settings: classifier.Settings, flat: bool) -> Work:
     return lambda: float(run(start)[1][-1])
 
 
+def car_reference(settings: car.Settings) -> Work:
+    from nnlib.car.export import script
+
+    reference: dict[str, Any] = {"__name__": "reference"}
+    exec(script(settings), reference)
+    sand, rng = car.sand_map(settings.map), np.random.default_rng(settings.seed)
+    return lambda: reference["train"](reference["QNetwork"](settings.sizes), sand, rng)
+
+
 def stable_baselines(settings: car.Settings) -> Work:
     from stable_baselines3 import DQN
 

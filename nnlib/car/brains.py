@@ -38,7 +38,7 @@ def brain_layers(brain: Brain) -> list[Layer]:
 def brain_module(layers: list[Layer]) -> "nn.Module":
     import torch
 
-    from nnlib.car.plain import QNetwork
+    from nnlib.car.reference import QNetwork
 
     with torch.device("meta"):
         model = QNetwork(sizes_of(layers))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlib.car.policy import action_chances, dice_for, pick
+from nnlib.car.policy import action_chances, sample, seeded_rng
 from nnlib.car.settings import Settings
 from nnlib.car.world import SENSES, Senses, World, move, sense, senses_with
 from nnlib.engine import network as networks
@@ -66,19 +66,19 @@ def record_drive(
     record.cars[0] = start
     temperature = np.inf if settings.policy == "argmax" else float(settings.temperature)
     actor = networks.build(layers, "relu", 1)
-    _drive(world, actor, temperature, dice_for(settings.seed), record)
+    _drive(world, actor, temperature, seeded_rng(settings.seed), record)
     return Drive(layers, record)
 
 
 @kernel
 def _drive(
-    world: World, actor: Network, temperature: float, dice: np.ndarray, record: Record
+    world: World, actor: Network, temperature: float, rng: np.ndarray, record: Record
 ) -> None:
     was_flushing = flush_tiny_numbers(True)
     sense(world, record.cars[0], record.states[0])
     for step in range(len(record.actions)):
         chances = action_chances(actor, record.states[step], temperature)
-        action = pick(chances, dice)
+        action = sample(chances, rng)
         car = record.cars[step + 1]
         for part in range(4):
             car[part] = record.cars[step, part]

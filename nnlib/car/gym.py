@@ -22,10 +22,8 @@ class CarEnv(gymnasium.Env):
         settings = settings or Settings()
         sand = sand_map(settings.map, settings.drawing) if sand is None else sand
         senses = world.SENSES[settings.senses]
-        self._world, self._car = (
-            world_for(settings, sand, senses.inputs),
-            np.array(world.TEST_START),
-        )
+        self._world = world_for(settings, sand, senses.inputs)
+        self._car = np.array(world.TEST_START)
         reach = 2 if senses.knows_position else 1
         self.observation_space = gymnasium.spaces.Box(-reach, reach, (senses.inputs,), np.float32)
         self.action_space = gymnasium.spaces.Discrete(len(world.ACTIONS))

@@ -11,16 +11,16 @@ from nnlib.engine.passes import forward
 POLICIES = {"epsilon": "Epsilon-greedy", "softmax": "Softmax", "argmax": "Argmax"}
 
 
-def dice_for(seed: int) -> np.ndarray:
+def seeded_rng(seed: int) -> np.ndarray:
     """The state of a random generator that compiled code can carry from call to call."""
     return np.random.SeedSequence(seed).generate_state(1, np.uint64)
 
 
 @routine
-def roll(dice: np.ndarray) -> float:
+def uniform(rng: np.ndarray) -> float:
     """Uniform in [0, 1), from the high bits of Knuth's 64-bit linear congruential generator."""
-    dice[0] = dice[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return np.int64(dice[0] >> np.uint64(11)) / 2.0**53
+    rng[0] = rng[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return np.int64(rng[0] >> np.uint64(11)) / 2.0**53
 
 
 @routine
@@ -39,7 +39,7 @@ def action_chances(network: Network, state: np.ndarray, temperature: float) -> t
     forward(network)
     best = best_action(network, 0)
     if temperature == np.inf:
-        return 1.0 * (best == 0), 1.0 * (best == 1), 1.0 * (best == 2)
+        return (1.0, 0.0, 0.0) if best == 0 else (0.0, 1.0, 0.0) if best == 1 else (0.0, 0.0, 1.0)
     q, first = network.values, network.first_output
     straight = math.exp(temperature * (q[first, 0] - q[first + best, 0]))
     left = math.exp(temperature * (q[first + 1, 0] - q[first + best, 0]))
@@ -49,6 +49,6 @@ def action_chances(network: Network, state: np.ndarray, temperature: float) -> t
 
 
 @routine
-def pick(chances: tuple, dice: np.ndarray) -> int:
-    luck = roll(dice)
-    return 0 if luck < chances[0] else 1 if luck < chances[0] + chances[1] else 2
+def sample(chances: tuple, rng: np.ndarray) -> int:
+    draw = uniform(rng)
+    return 0 if draw < chances[0] else 1 if draw < chances[0] + chances[1] else 2

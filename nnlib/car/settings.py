@@ -84,7 +84,7 @@ class Settings(BaseSettings):
         bool,
         Control(
             "Keep the best brain",
-            "Q-learning wobbles. Late brains take practice drives on the training map, "
+            "Q-learning wobbles. Late brains take validation drives on the training map, "
             "and the one that earns most is kept.",
         ),
     ] = True

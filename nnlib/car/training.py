@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nnlib.car import dqn, world
+from nnlib.car import dqn
 from nnlib.car.brains import Brain, brain_layers, brain_module
 from nnlib.car.driving import record_drive
 from nnlib.car.maps import sand_map
-from nnlib.car.policy import dice_for
+from nnlib.car.policy import seeded_rng
 from nnlib.car.settings import Settings
+from nnlib.car.world import COURSE_START, HEIGHT, WIDTH, World, build, senses_with
 from nnlib.engine import budget, network, optimizers
 from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.engine.simd.vectors import LANES, aligned_zeros, padded
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
 CHECKPOINTS = 16
 SCORE_WINDOW = 1_000
 _CURVE_POINTS = 200
-_CANDIDATES, _PRACTICE_STEPS = 20, 1_500
-_PRACTICE_ROUNDS = (  # where each starts (never where the test drive does), and how many stay
+_CANDIDATES, _VALIDATION_STEPS = 20, 1_500
+_VALIDATION_ROUNDS = (  # where each starts (never where the test drive does), and how many stay
     ((100.0, 540.0, 0.0, 1.0), 10),
     ((740.0, 70.0, 2.5, 0.0), 6),
     ((60.0, 560.0, 1.0, 1.0), 4),
@@ -74,28 +75,28 @@ def train(
     work += budget.step_work(sizes, 1) // 4
     budget.check(work * settings.steps, budget.RUN_BUDGET, "This run")
 
-    terrain = world_for(settings, sand, sizes[0])
+    world = world_for(settings, sand, sizes[0])
     agent, replay = new_agent(settings, layers), new_replay(settings, sizes[0])
     checkpoint_steps, candidates = _checkpoint_steps(settings.steps), _candidate_steps(settings)
     log = new_log(np.union1d(checkpoint_steps, candidates), agent.online.parameters)
-    car = np.array(world.COURSE_START)
+    car = np.array(COURSE_START)
     for span in budget.slices(settings.steps, work, progress):
-        dqn.practise(terrain, car, agent, replay, recipe_for(settings), log, span)
+        dqn.train_steps(world, car, agent, replay, recipe_for(settings), log, span)
 
     brains = {
-        step: network.layers_in(agent.online, snapshot[0].copy())
-        for step, snapshot in zip(log.snapshot_steps.tolist(), log.snapshots, strict=True)
+        step: network.layers_in(agent.online, parameters[0].copy())
+        for step, parameters in zip(log.checkpoint_steps.tolist(), log.checkpoints, strict=True)
     }
 
-    kept = _best_of({step: brains[step] for step in candidates}, terrain, settings, progress)
+    kept = _best_of({step: brains[step] for step in candidates}, world, settings, progress)
     checkpoints = [brains[step] for step in (*checkpoint_steps[:-1], kept)]
     return Run(settings, checkpoint_steps, checkpoints, kept, *_curves(log), log.visits)
 
 
-def world_for(settings: Settings, sand: np.ndarray, inputs: int) -> world.World:
+def world_for(settings: Settings, sand: np.ndarray, inputs: int) -> World:
     """The world with the settings' rewards, and the senses that give a brain `inputs` inputs."""
-    senses = world.senses_with(inputs)
-    return world.build(sand, senses, settings.reward, settings.sand_penalty, settings.edge_penalty)
+    senses = senses_with(inputs)
+    return build(sand, senses, settings.reward, settings.sand_penalty, settings.edge_penalty)
 
 
 def recipe_for(settings: Settings) -> dqn.Recipe:
@@ -117,12 +118,12 @@ def new_agent(settings: Settings, layers: list[Layer]) -> dqn.Agent:
     online, target = (network.build(layers, "relu", settings.batch_size) for _ in range(2))
     actor = network.build(layers, "relu", 1)._replace(parameters=online.parameters)
     return dqn.Agent(
-        actor, online, target, optimizers.build(online, "adam"), dice_for(settings.seed)
+        actor, online, target, optimizers.build(online, "adam"), seeded_rng(settings.seed)
     )
 
 
 def new_replay(settings: Settings, inputs: int) -> dqn.Replay:
-    # A transition's parts lie together, so recalling one is a single trip to memory.
+    # A transition's parts lie together, so reading one is a single trip to memory.
     rows = aligned_zeros(min(settings.replay_size, settings.steps), 2 + 2 * inputs)
     return dqn.Replay(
         states=rows[:, 2 : 2 + inputs],
@@ -130,27 +131,27 @@ def new_replay(settings: Settings, inputs: int) -> dqn.Replay:
         rewards=rows[:, 1],
         next_states=rows[:, 2 + inputs :],
         batch=np.zeros(settings.batch_size, np.uint32),
-        targets=aligned_zeros(3, padded(settings.batch_size, LANES)),
+        td_targets=aligned_zeros(3, padded(settings.batch_size, LANES)),
     )
 
 
 def _best_of(
-    brains: dict[int, list[Layer]], terrain: world.World, settings: Settings, progress: Progress
+    brains: dict[int, list[Layer]], world: World, settings: Settings, progress: Progress
 ) -> int:
-    """The step of the brain that earns most in practice. Each round sends the worst home."""
+    """The step of the brain that earns most in validation. Each round drops the worst."""
     earned = dict.fromkeys(brains, 0.0)
-    for start, staying in _PRACTICE_ROUNDS if len(brains) > 1 else ():
+    for start, staying in _VALIDATION_ROUNDS if len(brains) > 1 else ():
         for step in earned:
             progress(1)
-            practice = record_drive(brains[step], terrain, settings, start, _PRACTICE_STEPS)
-            earned[step] += float(practice.record.rewards.sum())
+            drive = record_drive(brains[step], world, settings, start, _VALIDATION_STEPS)
+            earned[step] += float(drive.record.rewards.sum())
         earned = dict(Counter(earned).most_common(staying))
     return next(iter(earned))
 
 
 def _checkpoint_steps(steps: int) -> np.ndarray:
-    """0, then round numbers spaced logarithmically from soon after the first lesson."""
-    later = np.geomspace(min(steps, 1.2 * dqn.FIRST_LESSON), steps, CHECKPOINTS - 1)[:-1]
+    """0, then round numbers spaced logarithmically from soon after the first update."""
+    later = np.geomspace(min(steps, 1.2 * dqn.LEARNING_STARTS), steps, CHECKPOINTS - 1)[:-1]
     return np.array(sorted({0, steps, *(min(steps, int(float(f"{step:.2g}"))) for step in later)}))
 
 
@@ -160,14 +161,14 @@ def _candidate_steps(settings: Settings) -> list[int]:
     return np.linspace(settings.steps, settings.steps // 2, count).astype(int).tolist()
 
 
-def new_log(snapshot_steps: np.ndarray, parameters: np.ndarray) -> dqn.Log:
-    steps = snapshot_steps[-1]
+def new_log(checkpoint_steps: np.ndarray, parameters: np.ndarray) -> dqn.Log:
+    steps = checkpoint_steps[-1]
     return dqn.Log(
         rewards=np.zeros(steps, np.float32),
         losses=np.full(steps, np.nan, np.float32),
-        visits=np.zeros((world.HEIGHT // dqn.VISIT_CELL, world.WIDTH // dqn.VISIT_CELL), np.int32),
-        snapshot_steps=snapshot_steps,
-        snapshots=np.tile(parameters, (len(snapshot_steps), 1, 1)),
+        visits=np.zeros((HEIGHT // dqn.VISIT_CELL, WIDTH // dqn.VISIT_CELL), np.int32),
+        checkpoint_steps=checkpoint_steps,
+        checkpoints=np.tile(parameters, (len(checkpoint_steps), 1, 1)),
     )
 
 

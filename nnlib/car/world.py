@@ -36,19 +36,16 @@ REWARDS = {"progress": "In proportion to progress", "course": "Nearer or not"}
 class Senses(NamedTuple):
     label: str
     sensors: tuple[tuple[int, int], ...]  # degrees to the left, and px away
-    knows_position: bool = (
-        False  # adds x, y and the heading's two components, as seen from the goal
-    )
+    knows_position: bool = False  # adds x, y and the heading, as seen from the goal
 
     @property
     def names(self) -> tuple[str, ...]:
         """Of the inputs, in order."""
-        sensors = (
-            "far " * (away > 30)
-            + (f"{'left' if turn > 0 else 'right'} {abs(turn)}°" if turn else "ahead")
-            for turn, away in self.sensors
-        )
-        position = ("x", "y", "heading x", "heading y") * self.knows_position
+        sensors = []
+        for turn, away in self.sensors:
+            side = f"{'left' if turn > 0 else 'right'} {abs(turn)}°" if turn else "ahead"
+            sensors.append(f"far {side}" if away > 30 else side)
+        position = ("x", "y", "heading x", "heading y") if self.knows_position else ()
         return (*sensors, "orientation", "-orientation", *position)
 
     @property
@@ -153,7 +150,7 @@ def sense(world: World, car: np.ndarray, state: np.ndarray) -> None:
     orientation = math.atan2(across * sin - up * cos, across * cos + up * sin) / math.pi
     state[count], state[count + 1] = orientation, -orientation
     if world.knows_position:
-        facing = 1 - 2 * car[GOAL]  # the return trip sees the map turned round
+        facing = 1.0 if car[GOAL] == 0 else -1.0  # the return trip sees the map turned round
         state[count + 2] = facing * (car[X] - WIDTH / 2) / 200
         state[count + 3] = facing * (car[Y] - HEIGHT / 2) / 200
         state[count + 4], state[count + 5] = facing * cos, facing * sin

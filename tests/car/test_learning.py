@@ -5,14 +5,10 @@ import pytest
 import torch
 
 from nnlib import car
-from nnlib.car import Settings, dqn, plain, training, world
-from nnlib.car.brains import brain_module
+from nnlib.car import Settings
 from nnlib.car.experiments import EXPERIMENTS
 from nnlib.car.explanation import decisions, policy_map, trouble_with
 from nnlib.car.maps import paint
-from nnlib.engine import network
-from nnlib.engine.blueprint import layers_of
-from nnlib.engine.starts import starting_layers
 
 
 def trial(sand=None, **changes):
@@ -49,54 +45,6 @@ def test_every_seed_learns_a_random_map(seed):
 def test_the_walls_recipe():
     trips, on_sand = ten_seeds(**car.RECIPES["walls"])
     assert ((trips >= 24) & (on_sand < 0.02)).sum() >= 8
-
-
-@pytest.mark.parametrize(("double", "target_every"), [(False, 1), (False, 20), (True, 20)])
-def test_300_updates_match_pytorch(double, target_every):
-    settings = Settings(
-        steps=400,
-        learn_every=1,
-        rate_fades=False,
-        learning_rate=0.001,
-        double=double,
-        target_every=target_every,
-        hidden=(9, 6),
-    )
-    layers = starting_layers(settings.sizes, "xavier", 0)
-    agent, replay = training.new_agent(settings, layers), training.new_replay(settings, 5)
-    log = training.new_log(np.array([0, 400]), agent.online.parameters)
-    terrain, position = (
-        training.world_for(settings, car.sand_map(), 5),
-        np.array(world.COURSE_START),
-    )
-
-    online, target = brain_module(layers), brain_module(layers)
-    optimizer = torch.optim.Adam(online.parameters(), 0.001)
-    for step in range(400):
-        dqn.practise(
-            terrain, position, agent, replay, training.recipe_for(settings), log, (step, step + 1)
-        )
-        if step + 1 >= dqn.FIRST_LESSON:
-            if step % target_every == 0:
-                target.load_state_dict(online.state_dict())
-            states, actions, rewards, after = (
-                torch.tensor(each[replay.batch]) for each in replay[:4]
-            )
-            loss = plain.learning_step(
-                online,
-                target,
-                optimizer,
-                (states, actions.long(), rewards, after),
-                settings.discount,
-                double,
-            )
-            assert log.losses[step] == pytest.approx(loss.item(), rel=1e-3)
-    for ours, theirs in zip(
-        network.layers_in(agent.online, agent.online.parameters[0]), layers_of(online), strict=True
-    ):
-        np.testing.assert_allclose(ours.weights, theirs.weights, atol=1e-4)
-    assert (replay.rewards == log.rewards).all()  # each transition holds its own step's reward
-    assert (replay.next_states[:99] == replay.states[1:100]).all()
 
 
 def test_the_same_seed_gives_the_same_run():

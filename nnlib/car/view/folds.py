@@ -58,10 +58,19 @@ def take_home(state: State, shown: Shown) -> None:
     def accept(file: work.Done[bytes]) -> None:
         uploads.use(state, "brain", work.Done(brains.read_brain(file.value), file.key), file.key)
 
+    def script() -> str:
+        maps = [] if loaded else [car.sand_map(screen.map, screen.drawing)]
+        if screen.new_sand == "learn":
+            maps.append(shown.ground.sand)
+        start = loaded.value if loaded else None
+        return export.script(screen.part(car.Settings), *maps, shown.ground.sand, start=start)
+
     drive, run = shown.drive.value, shown.run
+    screen, loaded = state.screen, uploads.current(state, "brain")
     files = {
         "last_brain.pth": lambda: brains.brain_bytes(drive.layers),
         "drive.csv": lambda: export.drive_csv(drive),
+        "car.py": script,
     }
     showing.downloads(
         files | {"history.csv": lambda: export.history_csv(run.value)} if run else files
@@ -69,11 +78,9 @@ def take_home(state: State, shown: Shown) -> None:
     uploads.weights(state, "brain", "Load a brain, such as the course's last_brain.pth", accept)
 
 
-def code() -> None:
-    from nnlib.car import plain
-
-    st.caption("The compiled engine does exactly this, and its tests hold it to these lines.")
-    showing.source(plain.QNetwork, plain.learning_step)
+def code(state: State) -> None:
+    st.caption("The whole algorithm. In Take home, car.py adds the sand and any loaded brain.")
+    st.code(export.script(state.screen.part(car.Settings)), language="python")
 
 
 def _row(name: str, drive: car.Drive) -> tuple[str, str, str]:
