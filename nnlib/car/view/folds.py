@@ -1,5 +1,7 @@
 """The folds below the car's stage."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from nnlib import car
@@ -67,7 +69,7 @@ def take_home(state: State, shown: Shown) -> None:
 
     drive, run = shown.drive.value, shown.run
     screen, loaded = state.screen, uploads.current(state, "brain")
-    files = {
+    files: dict[str, Callable[[], bytes | str]] = {
         "last_brain.pth": lambda: brains.brain_bytes(drive.layers),
         "drive.csv": lambda: export.drive_csv(drive),
         "car.py": script,
