@@ -62,6 +62,6 @@ page.folds(
         "Training": lambda: folds.training(shown),
         "Policy": lambda: folds.policy(drive),
         "Take home": lambda: folds.take_home(state, shown),
-        "Code": folds.code,
+        "Code": lambda: folds.code(state),
     }
 )

@@ -35,7 +35,7 @@ _PAINT_SECONDS = 0.15
 
 # Only our own keyed containers are styled, through the classes that Streamlit documents for them.
 _STYLE = """<style>
-.st-key-page { margin-top: -6.5rem; gap: 0.6rem; }
+.st-key-page { margin-top: -5.65rem; gap: 0.5rem; }
 .st-key-page h1 { padding: 0 0 1rem; }
 .st-key-pages { margin-left: -0.5rem; max-width: calc(100% - 2rem); min-height: 3.3rem; }
 .st-key-pages { row-gap: 0; position: relative; z-index: 999991; }

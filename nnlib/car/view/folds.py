@@ -29,7 +29,7 @@ def results(shown: Shown) -> None:
     showing.table(table, ["Driver", "Trips", "On sand"], rows)
     if shown.run and (run := shown.run.value).kept_step < run.settings.steps:
         table.caption(
-            f"The brain kept is the one from step {run.kept_step:,}, which did best in practice."
+            f"The brain kept is the one from step {run.kept_step:,}, which did best in validation."
         )
 
 
