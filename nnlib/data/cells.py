@@ -133,7 +133,7 @@ def _trimmed(row: Sequence[str]) -> Sequence[str]:
 
 def _read_workbook(raw: bytes, progress: Progress) -> Grid:
     """The first sheet that holds a table."""
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     damaged = InputError("The workbook is damaged, or is not an .xlsx file.")
     try:
@@ -153,12 +153,14 @@ def _read_workbook(raw: bytes, progress: Progress) -> Grid:
             raise damaged from None
 
     def sheets() -> Iterator:
-        book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
-        for sheet in book.worksheets:
+        reader = ExcelReader(io.BytesIO(raw), read_only=True, data_only=True)
+        reader.read()
+        paths = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
+        for sheet in reader.wb.worksheets:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # other programs write wrong ones
                 # Counting the rows that end in a value refuses a long sheet without parsing it.
-                xml = archive.read(sheet._worksheet_path)
+                xml = archive.read(paths[sheet.title])
                 yield sheet, xml.count(b"</c></row>")
 
     for sheet, rows in guarded(sheets()):

@@ -34,13 +34,19 @@ def routine(function: Function) -> Function:
 class _SourceKeyedCache(FunctionCache):
     """Numba watches only a kernel's own file. This also watches its folder and the engine."""
 
-    def _index_key(self, signature: Any, codegen: Any) -> tuple:
-        folders = Path(__file__).parent, Path(inspect.getfile(self._py_func)).parent
-        return (*super()._index_key(signature, codegen), *map(_digest, folders))
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self.folders = Path(__file__).parent, Path(inspect.getfile(function)).parent
+
+    def key(self, signature: Any) -> tuple:
+        return signature, *map(_digest, self.folders)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        return super().load_overload(self.key(signature), context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError):  # a full disk only costs the next start its compile
-            super().save_overload(signature, compiled)
+            super().save_overload(self.key(signature), compiled)
 
 
 @cache

@@ -5,7 +5,7 @@ from pathlib import Path
 
 TRAIN = """
 import sys
-from nnlib.engine import products
+from nnlib.engine.simd import products
 products._MANY_REGISTERS = sys.argv[1] == "many"
 from nnlib import classifier
 for hidden in (64, 32), (48, 13, 16), (7, 1, 20):

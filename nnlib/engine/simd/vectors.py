@@ -16,7 +16,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
-from numba.np.arrayobj import populate_array
 
 from nnlib.engine.compiler import routine
 
@@ -162,9 +161,9 @@ def emit_totals(builder: Any, vectors: list, runs: tuple[int, ...]) -> Any:
     """
     homes = [0] * len(vectors)
     for step, run in enumerate(runs):
-        stay = [lane + LANES * bool(lane & run) for lane in range(LANES)]
+        stay = [lane + LANES if lane & run else lane for lane in range(LANES)]
         cross = [lane ^ run for lane in stay]
-        homes = [home + run * (index >> step & 1) for index, home in enumerate(homes)]
+        homes = [home + run if index >> step & 1 else home for index, home in enumerate(homes)]
         vectors = [
             builder.fadd(*(emit_shuffle(builder, *pair, lanes) for lanes in (stay, cross)))
             for pair in zip(vectors[::2], vectors[1::2] or vectors, strict=True)
@@ -216,10 +215,13 @@ def block(_: Any, array: Any, start: Any, rows: Any, columns: Any) -> Any:
 
     def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
         source = context.make_array(array)(context, builder, args[0])
-        view, four = context.make_array(matrix)(context, builder), args[1].type(4)
+        slot = cgutils.alloca_once(builder, context.get_value_type(matrix), zfill=True)
+        view, four = context.make_array(matrix)(context, builder, ref=slot), args[1].type(4)
         data, strides = builder.gep(source.data, [args[1]]), [builder.mul(args[3], four), four]
-        populate_array(view, data, list(args[2:]), strides, four, meminfo=None)
-        return view._getvalue()
+        context.populate_array(
+            view, data=data, shape=list(args[2:]), strides=strides, itemsize=four, meminfo=None
+        )
+        return builder.load(slot)
 
     return matrix(array, types.intp, types.intp, types.intp), lower
 

@@ -1,0 +1,218 @@
+"""Every private or undocumented name of another library that the source uses, and why.
+
+Each entry names the test that checks it, so that an upgrade which moves one fails here first.
+"""
+
+import ast
+import errno
+import io
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from numba.core.errors import NumbaError
+from streamlit.testing.v1 import AppTest
+
+from nnlib.charts import figures
+from nnlib.engine import weights_file
+from nnlib.engine.compiler import kernel
+from nnlib.engine.simd.vectors import block, load, total
+
+ROOT = Path(__file__).parents[1]
+SOURCE = "app.py", "pages/*.py", "nnlib/**/*.py", "benchmarks/*.py"
+PRIVATE = re.compile(r"_[A-Za-z]\w*")
+NAME = re.compile(r"[\w.]+( \w*)?")  # in a string, perhaps after its module
+DOCUMENTED = {"_asdict", "_fields", "_replace"}  # a named tuple's
+UNDOCUMENTED = re.compile(
+    r"numba\.(core|np|cpython)\.\w+|streamlit\.(runtime|web|proto|elements|delta_generator)\b"
+)
+LISTED = set()
+
+
+def needs(*files, names):
+    """Lists `names` for these files. The test's docstring says why no public name serves."""
+    LISTED.update((file, name) for file in files for name in names.split())
+    return lambda test: test
+
+
+@needs("nnlib/engine/compiler.py", names="_cache numba.core.caching")
+def test_a_kernel_takes_our_disk_cache(monkeypatch):
+    """Numba's own fails on a full disk, and misses edits to other files (see test_compiler.py)."""
+    tried = []
+
+    def full_disk(*arguments):
+        tried.append(arguments)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("numba.core.caching.FunctionCache.save_overload", full_disk)
+    assert kernel(lambda x: x + 1)(1) == 2 and len(tried) == 1
+
+
+@needs("nnlib/engine/compiler.py", names="_nrt")
+def test_a_kernel_has_no_runtime():
+    """No other flag stops compiled code from counting references to every array that it passes."""
+    with pytest.raises((NumbaError, RuntimeError), match="NRT"):
+        kernel(lambda: np.zeros(3))()
+
+
+@needs(
+    *(f"nnlib/engine/simd/{file}.py" for file in ("products", "unrolling", "vectors")),
+    names="numba.core.cgutils",
+)
+def test_intrinsics_reach_an_arrays_memory():
+    """Numba's guide to extensions uses these helpers, but its public modules do not offer them."""
+    second_row = kernel(lambda numbers: total(load(block(numbers, 3, 2, 16), 1, 0)))
+    assert second_row(np.arange(40, dtype=np.float32)) == sum(range(19, 35))
+
+
+@needs("nnlib/charts/figures.py", names="_validate")
+def test_plotly_leaves_a_figure_unchecked():
+    """Checking triples the time to build a chart, and Streamlit checks plain dictionaries too."""
+    chart = figures.figure("A", [{"mode": "unheard of"}], figures.axis("x"), figures.axis("y"))
+    assert chart.to_dict()["data"][0]["mode"] == "unheard of" and chart.layout.meta == "A"
+
+
+@needs("nnlib/engine/unpickling.py", names="_utils _codecs")
+@needs(
+    "nnlib/engine/torch_format.py",
+    names="_utils _rebuild_tensor _rebuild_tensor_v2 "
+    "_rebuild_parameter _rebuild_parameter_with_state",
+)
+def test_pytorchs_files_still_use_these_words():
+    """They are part of the file format. They are compared as text, and never imported."""
+    file = io.BytesIO()
+    torch.save({"weight": torch.nn.Parameter(torch.tensor([[2.0, 3]]))}, file)
+    assert weights_file.read(file.getvalue())["weight"].values().tolist() == [[2, 3]]
+
+
+@needs("nnlib/ui/internals.py", names="streamlit.runtime")
+def test_streamlit_tells_a_run_that_back_or_forward_asked_for():
+    """`came_by_history`: nothing public tells Back from a link that was followed."""
+
+    def page():
+        import dataclasses
+
+        import streamlit as st
+        from streamlit.runtime.scriptrunner import RerunData
+
+        from nnlib.ui import internals
+
+        asked = "is_history_navigation" in [field.name for field in dataclasses.fields(RerunData)]
+        st.text(f"{asked} {internals.came_by_history()}")
+
+    assert AppTest.from_function(page, default_timeout=60).run().text[0].value == "True False"
+
+
+@needs("nnlib/ui/internals.py", names="streamlit.runtime")
+def test_streamlit_holds_a_download_for_its_session():
+    """`held_for_viewer`: a file built on a click belongs to no session, so reruns delete it."""
+
+    def page():
+        import streamlit as st
+        from streamlit import runtime
+
+        from nnlib.ui import internals
+
+        files = runtime.get_instance().media_file_mgr
+        internals.held_for_viewer("a.csv", lambda: "1,2")()
+        for _ in range(2):  # the first sweep only marks a download
+            files.remove_orphaned_files()
+        st.text(len(files._file_metadata))
+        files.clear_session_refs()
+        for _ in range(2):
+            files.remove_orphaned_files()
+        st.text(len(files._file_metadata))
+
+    texts = AppTest.from_function(page, default_timeout=60).run().text
+    assert [text.value for text in texts] == ["1", "0"]
+
+
+@needs("nnlib/ui/launch.py", names="streamlit.web")
+def test_the_command_is_streamlits():
+    """It is the `streamlit` command's own entry point, and takes every option that that does."""
+    command = [sys.executable, "-c", "from nnlib.ui.launch import main; main()", "--help"]
+    assert "--server.port" in subprocess.check_output(command, cwd=ROOT, text=True)
+
+
+@needs(
+    *(f"nnlib/ui/{file}.py" for file in ("page", "showing", "work")),
+    "nnlib/classifier/view/sweeping.py",
+    names="streamlit.delta_generator",
+)
+def test_a_container_is_a_delta_generator():
+    """Annotations need the type of a container, and it has no other name."""
+    import streamlit as st
+    from streamlit.delta_generator import DeltaGenerator
+
+    assert isinstance(st.sidebar, DeltaGenerator)
+
+
+@needs("benchmarks/viewer.py", names="streamlit.proto")
+def test_the_messages_of_a_browser():
+    """A room of viewers is too many for real browsers, so the benchmark speaks the protocol."""
+    from streamlit.proto.BackMsg_pb2 import BackMsg
+
+    sent = BackMsg(rerun_script={"query_string": "steps=2"}).SerializeToString()
+    assert BackMsg.FromString(sent).rerun_script.query_string == "steps=2"
+
+
+def private_names(source):
+    """Those that the source uses and does not define, and its methods that only others call."""
+    nodes = list(ast.walk(ast.parse(source)))
+    ours, used, methods, fragments = set(), set(), set(), []
+    for node in nodes:
+        match node:
+            case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Store()):
+                ours.add(name)
+            case ast.Name(id=name, ctx=ast.Store()):
+                ours.add(name)
+            case ast.JoinedStr(values=parts):
+                fragments += parts
+            case ast.ClassDef(body=body):
+                functions = [each for each in body if isinstance(each, ast.FunctionDef)]
+                ours.update(each.name for each in functions)
+                methods.update(each.name for each in functions if not each.decorator_list)
+    for node in nodes:
+        match node:
+            case ast.Attribute(value=ast.Name(id="self" | "cls"), attr=name) if name in ours:
+                methods.discard(name)
+            case ast.Attribute(attr=name) | ast.keyword(arg=str(name)):
+                used.add(name)
+            case ast.Constant(value=str(text)) if node not in fragments and NAME.fullmatch(text):
+                used.update(re.split(r"[. ]", text))
+            case ast.Import(names=names) | ast.ImportFrom(names=names):
+                for alias in names:
+                    path = f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".")
+                    used.update(path.split("."))
+                    yield from (found[0] for found in UNDOCUMENTED.finditer(path))
+    yield from filter(PRIVATE.fullmatch, (used | methods) - DOCUMENTED)
+
+
+def test_the_list_is_whole_and_has_nothing_spare():
+    found = {
+        (path.relative_to(ROOT).as_posix(), name)
+        for pattern in SOURCE
+        for path in ROOT.glob(pattern)
+        for name in private_names(path.read_text("utf-8"))
+    }
+    assert found == LISTED
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("sheet._path", {"_path"}),
+        ("Figure(_check=False)", {"_check"}),
+        ("getattr(sheet, '_path')", {"_path"}),
+        ("from torch._C import _add", {"_C", "_add"}),
+        ("import streamlit.runtime.state", {"streamlit.runtime"}),
+        ("class Ours(Theirs):\n def _key(self): return self._function", {"_key", "_function"}),
+        ("class Ours:\n def _set(self): self._x = self._set(self._x._replace())", set()),
+    ],
+)
+def test_the_scan_finds_each_kind(source, names):
+    assert set(private_names(source)) == names
