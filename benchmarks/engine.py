@@ -29,7 +29,7 @@ def main() -> None:
     part = recipe.replace(steps=_SLOW_PEER_STEPS)
     sweep = partial(classifier.sweep, classifier.map_of(recipe))
     ours, in_torch, in_sklearn, mapped = race(
-        classifier.train, peers.pytorch(part), peers.scikit_learn(part), sweep, rounds=4
+        classifier.train, peers.pytorch(part.steps), peers.scikit_learn(part), sweep, rounds=4
     )
     in_torch, in_sklearn = (each * recipe.steps / part.steps for each in (in_torch, in_sklearn))
     figure("Circle recipe, beside PyTorch", in_torch / ours, least=500, detail=f"{in_torch:.1f} s")

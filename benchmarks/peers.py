@@ -9,7 +9,7 @@ import numpy as np
 from nnlib import car, classifier
 from nnlib.classifier.problem import pose
 from nnlib.classifier.training import SNAPSHOTS, sizes_for
-from nnlib.engine.blueprint import Layer, to_module
+from nnlib.engine.blueprint import Layer
 from nnlib.engine.starts import starting_layers
 
 Work = Callable[[], Any]
@@ -22,26 +22,12 @@ def _problem(settings: classifier.Settings) -> tuple[list[Layer], np.ndarray, np
     return layers, problem.dataset.points.astype(np.float32), targets, len(problem.train)
 
 
-def pytorch(settings: classifier.Settings) -> Work:
-    import torch
+def pytorch(steps: int) -> Work:
+    """The circle recipe, by the lesson's reference."""
+    from nnlib.classifier import reference
 
-    from nnlib.classifier import plain
-
-    layers, points, labels, rows = _problem(settings)
-    inputs, targets = (
-        torch.tensor(each[:rows]).split(settings.batch_size) for each in (points, labels)
-    )
-    batches = list(zip(inputs, targets, strict=True))
-
-    def work() -> None:
-        model = to_module(layers, settings.activation).float()
-        optimizer = torch.optim.Adam(model.parameters(), settings.learning_rate, fused=True)
-        for step in range(settings.steps):
-            plain.training_step(
-                model, optimizer, batches[step % len(batches)], plain.squared, 0, settings.l2
-            )
-
-    return work
+    inputs, targets = (each[: reference.TRAINING_ROWS] for each in reference.load_data())
+    return lambda: reference.train(reference.build_model(), inputs, targets, steps)
 
 
 def scikit_learn(settings: classifier.Settings) -> Work:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.classifier.inputs import PLAIN, make_inputs
+from nnlib.classifier.inputs import PLAIN
 from nnlib.classifier.problem import pose
 from nnlib.classifier.run import Run, assess
 from nnlib.classifier.settings import Settings
@@ -13,18 +13,12 @@ from nnlib.classifier.training import sizes_for
 from nnlib.data import Dataset
 from nnlib.data.export import to_csv
 from nnlib.engine import saved_models, scripts
-from nnlib.engine.blueprint import Layer, sizes_of
-from nnlib.engine.starts import starting_weights
-from nnlib.engine.supervised import DECAY_EVERY, one_frame
+from nnlib.engine.blueprint import ACTIVATIONS, Layer, sizes_of
+from nnlib.engine.supervised import one_frame
 from nnlib.engine.weights_file import Source
 from nnlib.errors import InputError
 from nnlib.wording import count
 
-_OPTIMIZERS = {
-    "sgd": "SGD(model.parameters(), RATE)",
-    "momentum": "SGD(model.parameters(), RATE, momentum=0.9)",
-    "adam": "Adam(model.parameters(), RATE)",
-}
 _SAVED_SETTINGS = "activation", "inputs", "loss"
 
 
@@ -81,67 +75,32 @@ def _check_names(facts: Mapping[str, Any], dataset: Dataset) -> None:
             )
 
 
-def script(run: Run) -> str:
-    from nnlib.classifier import plain
+def script(run: Run, brief: bool = False) -> str:
+    from nnlib.classifier import reference
 
     settings, problem, dataset = run.settings, run.problem, run.problem.dataset
     order = np.concatenate([problem.train, problem.test])
-    rows = np.column_stack([dataset.points[order], problem.targets(order)])
-    sizes = sizes_for(settings, problem)
-    functions = [starting_weights, getattr(plain, problem.loss), plain.penalty, plain.training_step]
-    preparing = ""
-    if problem.derived:
-        functions.append(make_inputs)
-        preparing += f"    points = make_inputs(points, {problem.derived}, np)\n"
-    if problem.scale.mean.any() or (problem.scale.spread != 1).any():
-        preparing += (
-            f"    mean = np.array({problem.scale.mean.tolist()})  # of the training rows\n"
-            f"    spread = np.array({problem.scale.spread.tolist()})\n"
-            "    points = (points - mean) / spread\n"
-        )
-    return f'''"""Repeats a Neural Lab classifier run. It needs only NumPy and PyTorch."""
-
-from __future__ import annotations
-
-from collections.abc import Callable
-from itertools import pairwise
-
-import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.nn import functional
-
-FEATURES = {list(dataset.feature_names)!a}
-CLASSES = {list(dataset.classes)!a}
-TRAINING_ROWS, BATCH_SIZE, STEPS = {len(problem.train)}, {settings.batch_size}, {run.steps[-1]}
-RATE, DECAY, L1, L2 = {settings.learning_rate}, {settings.decay}, {settings.l1}, {settings.l2}
-
-model = {scripts.sequential(sizes, settings.activation)}
-
-
-{scripts.source_of(*functions)}
-
-def main() -> None:
-    rows = np.array(ROWS.split(), float).reshape(-1, {rows.shape[1]})
-    points = rows[:, : len(FEATURES)]
-{preparing}    inputs = torch.tensor(points).float()
-    targets = torch.tensor(rows[:, len(FEATURES) :]).float()
-    start = starting_weights({sizes}, "{settings.start}", seed={settings.seed})
-    for layer, (weights, biases) in zip(model[::2], start):
-        layer.load_state_dict({{"weight": torch.tensor(weights), "bias": torch.tensor(biases)}})
-
-    optimizer = torch.optim.{_OPTIMIZERS[settings.optimizer]}
-    schedule = torch.optim.lr_scheduler.StepLR(optimizer, {DECAY_EVERY}, DECAY)
-    for step in range(STEPS):
-        batch = (step * BATCH_SIZE + torch.arange(BATCH_SIZE)) % TRAINING_ROWS
-        training_step(model, optimizer, (inputs[batch], targets[batch]), {problem.loss}, L1, L2)
-        schedule.step()
-    print("loss:", ({problem.loss}(model(inputs), targets) + penalty(model, L1, L2)).item())
-
-
-# The features, then the targets. The training rows come first.
-ROWS = {scripts.rows_text(rows)}
-
-if __name__ == "__main__":
-    main()
-'''
+    mean, spread = problem.scale
+    return scripts.script(
+        reference,
+        brief,
+        INPUTS=list(problem.derived),
+        SIZES=sizes_for(settings, problem),
+        ACTIVATION=ACTIVATIONS[settings.activation].module,
+        START=settings.start,
+        SEED=settings.seed,
+        LOSS=problem.loss,
+        L1=settings.l1,
+        L2=settings.l2,
+        OPTIMIZER=settings.optimizer,
+        LEARNING_RATE=settings.learning_rate,
+        DECAY=settings.decay,
+        BATCH_SIZE=settings.batch_size,
+        STEPS=int(run.steps[-1]),
+        FEATURES=list(dataset.feature_names),
+        CLASSES=list(dataset.classes),
+        TRAINING_ROWS=len(problem.train),
+        MEAN=mean.tolist() if mean.any() else 0,
+        SPREAD=spread.tolist() if (spread != 1).any() else 1,
+        ROWS=np.column_stack([dataset.points[order], problem.targets(order)]),
+    )

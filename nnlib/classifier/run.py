@@ -72,7 +72,7 @@ class Run:
     @cached_property
     def model(self) -> "nn.Module":
         """The final network. It takes points in the user's own units."""
-        from nnlib.classifier.plain import MakeInputs
+        from nnlib.classifier.input_layer import MakeInputs
 
         model = to_module(self.raw_layers, self.settings.activation).float()
         return model.insert(0, MakeInputs(self.problem.derived)) if self.problem.derived else model

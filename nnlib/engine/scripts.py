@@ -2,15 +2,23 @@
 
 import ast
 import inspect
-import io
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from nnlib.engine.blueprint import ACTIVATIONS
+_BULKY = 30  # items
+
+
+def script(reference: ModuleType, brief: bool, **values: Any) -> str:
+    """The reference with these values. `brief` is for reading, and leaves out the bulky ones."""
+    changed = {
+        name: _literal(value, brief)
+        for name, value in values.items()
+        if not _same(value, getattr(reference, name))
+    }
+    return with_values(reference, **changed)
 
 
 def with_values(reference: ModuleType, **literals: str) -> str:
@@ -31,26 +39,23 @@ def with_values(reference: ModuleType, **literals: str) -> str:
 
 
 def source_of(*definitions: Any) -> str:
-    """Their real source, without the decorators that compile them."""
-    texts = (inspect.getsource(inspect.unwrap(each)) for each in definitions)
-    return "\n\n".join(text.removeprefix("@kernel\n").removeprefix("@routine\n") for text in texts)
+    return "\n\n".join(map(inspect.getsource, definitions))
 
 
-def sequential(sizes: Sequence[int], activation: str, output_activation: str = "") -> str:
-    """The source of the module that `blueprint.to_module` builds."""
-    lines = []
-    for index, (inputs, outputs) in enumerate(pairwise(sizes), start=2):
-        lines.append(f"nn.Linear({inputs}, {outputs})")
-        if after := (activation if index < len(sizes) else output_activation):
-            lines.append(f"nn.{ACTIVATIONS[after].module}()")
-    return "nn.Sequential(\n" + "".join(f"    {line},\n" for line in lines) + ")"
+def _same(value: Any, other: Any) -> bool:
+    return np.array_equal(value, other) if isinstance(value, np.ndarray) else value == other
 
 
-def rows_text(rows: np.ndarray) -> str:
-    """A string literal of the rows, exact to the last bit."""
-    text = io.StringIO()
-    for start in range(0, len(rows), 5_000):
-        text.writelines(
-            " ".join(map(repr, row)) + "\n" for row in rows[start : start + 5_000].tolist()
-        )
-    return f'"""\\\n{text.getvalue()}"""'
+def _literal(value: Any, brief: bool) -> str:
+    """An array holds rows. A bulky one becomes a flat list of words, exact to the last bit."""
+    is_array = isinstance(value, np.ndarray)
+    if (is_array and value.size > _BULKY) or (isinstance(value, list) and len(value) > _BULKY):
+        if brief:
+            return "...  # too long to show here"
+        if is_array:
+            lines = "".join(" ".join(map(repr, row.tolist())) + "\n" for row in value)
+            return f'"""\\\n{lines}""".split()'
+    value = value.tolist() if is_array else value
+    if isinstance(value, list) and len(repr(value)) > 60:
+        return "[\n" + "".join(f"    {item!r},\n" for item in value) + "]"
+    return repr(value)

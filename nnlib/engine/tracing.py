@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlib.engine.blueprint import layers_of
-from nnlib.engine.paper import with_paper_sums, without_dead_weights
+from nnlib.engine.paper import paper_sums, zero_dead_weights
 from nnlib.errors import InputError
 from nnlib.wording import count, factor, numeral, products
 
@@ -72,7 +72,7 @@ def trace(network: "nn.Sequential", inputs: ArrayLike) -> Trace:
 
     network = deepcopy(network)
     blocks = list(blocks_of(network))
-    with_paper_sums(without_dead_weights(network))
+    zero_dead_weights(network)
     first = blocks[0][0]
     try:
         rows = np.array(inputs, float)
@@ -121,6 +121,6 @@ def propagate(blocks: list, values: "Tensor") -> Iterator[tuple["Tensor", "Tenso
     """Forward propagation: each layer's inputs, weighted sums and activated values."""
     for linear, activation in blocks:
         inputs = values
-        sums = linear(inputs)  # inputs @ weights.T + biases
+        sums = paper_sums(linear, inputs)
         values = activation(sums.clone())  # a copy, in case the activation works in place
         yield inputs, sums, values

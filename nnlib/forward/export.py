@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from nnlib.data.export import to_csv
-from nnlib.engine import paper, saved_models, scripts
+from nnlib.engine import saved_models, scripts
 from nnlib.engine.blueprint import sizes_of
 from nnlib.engine.weights_file import Source
 from nnlib.errors import InputError
-from nnlib.forward import descent
+from nnlib.forward import descent, reference
 from nnlib.forward.network import model, trace
 from nnlib.forward.settings import MAX_DEPTH, MAX_WIDTH, Settings, written_out
 
@@ -54,44 +54,16 @@ def changes_from(source: Source, settings: Settings) -> dict[str, Any]:
     return changes
 
 
-def script(settings: Settings) -> str:
-    layers = settings.layers
-    tables = "".join(
-        f"    ({layer.weights.tolist()}, {layer.biases.tolist()}),\n" for layer in layers
+def script(settings: Settings, brief: bool = False) -> str:
+    return scripts.script(
+        reference,
+        brief,
+        LAYERS=[(weights.tolist(), biases.tolist()) for weights, biases in settings.layers],
+        ACTIVATIONS=settings.activations,
+        ROWS=settings.all_rows,
+        TARGETS=list(settings.targets),
+        LOSS_SHARE=settings.loss_share,
+        LEARNING_RATE=settings.learning_rate,
+        STEPS=settings.steps,
+        TRAIN_BIASES=settings.train_biases,
     )
-    moving = (
-        "list(network.parameters())"
-        if settings.train_biases
-        else "[layer.weight for layer in network[::2]]"
-    )
-    shared = paper.on_paper, paper.with_paper_sums, descent.squared_error, descent.gradient_step
-    return f'''"""Repeats a Neural Lab forward propagation example. It needs only PyTorch."""
-
-from typing import Any
-
-import torch
-from torch import Tensor, nn
-
-torch.set_default_dtype(torch.float64)
-
-LAYERS = [  # each one's weights and biases
-{tables}]
-ROWS = {settings.all_rows.tolist()}
-TARGETS = {list(settings.targets)}  # for the first row
-RATE, STEPS, LOSS_SHARE = {settings.learning_rate}, {settings.steps}, {settings.loss_share}
-
-
-{scripts.source_of(*shared)}
-
-network = {scripts.sequential(sizes_of(layers), settings.activation, settings.output_activation)}
-for layer, (weights, biases) in zip(network[::2], LAYERS):
-    layer.load_state_dict({{"weight": torch.tensor(weights), "bias": torch.tensor(biases)}})
-network = with_paper_sums(network)
-print("outputs:", network(torch.tensor(ROWS)).tolist())
-
-inputs, targets = torch.tensor(ROWS[0]), torch.tensor(TARGETS)
-moving = {moving}
-for _ in range(STEPS):
-    gradient_step(network, moving, (inputs, targets), LOSS_SHARE, RATE)
-print("loss:", squared_error(network(inputs), targets, LOSS_SHARE).item())
-'''

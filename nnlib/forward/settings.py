@@ -69,6 +69,11 @@ class Settings(BaseSettings):
         return tuple(_laid_over(*pair) for pair in (*pairs, (output, self.weights[-1])))
 
     @property
+    def activations(self) -> list[str]:
+        """One for each layer."""
+        return [*[self.activation] * self.depth, self.output_activation]
+
+    @property
     def loss_share(self) -> float:
         return 0.5 if self.loss == "half" else 1.0
 

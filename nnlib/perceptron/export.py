@@ -7,7 +7,7 @@ from nnlib.engine import saved_models, scripts
 from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.engine.weights_file import Source
 from nnlib.errors import InputError
-from nnlib.perceptron import rule
+from nnlib.perceptron import reference
 from nnlib.perceptron.problem import Problem
 from nnlib.perceptron.training import Run
 from nnlib.wording import count
@@ -53,54 +53,21 @@ def start_from(source: Source, problem: Problem) -> tuple[float, ...]:
     return tuple(np.concatenate([bias, weights[0]]).tolist())
 
 
-def script(run: Run) -> str:
+def script(run: Run, brief: bool = False) -> str:
     problem, history, settings = run.problem, run.history, run.settings
-    rows = np.column_stack([problem.dataset.points, problem.signs])[problem.train]
-    scaling = unscaling = shuffling = ""
-    if problem.dataset.from_table:
-        scaling = (
-            f"    mean = np.array({problem.scale.mean.tolist()})  # of the training rows\n"
-            f"    spread = np.array({problem.scale.spread.tolist()})\n"
-            "    points = (points - mean) / spread\n"
-        )
-        unscaling = (
-            "    best[1:] /= spread  # back to the table's own units\n"
-            "    best[0] -= best[1:] @ mean\n"
-        )
-    if settings.order == "shuffled":
-        random = f"np.random.default_rng({settings.seed})"
-        shuffling = f"    visits = {random}.permuted(visits, axis=1)\n"
-    return f'''"""Repeats a Neural Lab perceptron run. It needs only NumPy."""
-
-import numpy as np
-
-FEATURES = {list(problem.dataset.feature_names)!a}
-CLASSES = {dict(zip((-1, 1), problem.side_names, strict=True))!a}
-START = {history.start.tolist()}  # bias first
-RATE, STEPS = {history.rate}, {len(history.visits)}
-BEST_STEP = {run.best_step}  # the weights got the fewest points wrong after this step
-
-
-{scripts.source_of(rule.learn, rule.add)}
-
-def main() -> None:
-    rows = np.array(ROWS.split(), float).reshape(-1, len(FEATURES) + 1)
-    points, labels = rows[:, :-1], rows[:, -1]
-{scaling}    inputs = np.column_stack([np.ones(len(points)), points])
-    visits = np.tile(np.arange(len(points)), (STEPS // max(1, len(points)) + 1, 1))  # a row a pass
-{shuffling}    visits = visits.ravel()[:STEPS]
-    sums, weights = np.zeros(STEPS), np.array(START)
-
-    learn(inputs, labels, weights, RATE, visits[:BEST_STEP], sums)
-    best = weights.copy()
-    learn(inputs, labels, weights, RATE, visits[BEST_STEP:], sums[BEST_STEP:])
-{unscaling}    print("updates:", np.count_nonzero((sums > 0) != (labels[visits] > 0)))
-    print("best weights:", best.tolist())
-
-
-# The training points in visiting order: the features, then the label.
-ROWS = {scripts.rows_text(rows)}
-
-if __name__ == "__main__":
-    main()
-'''
+    scaled = problem.dataset.from_table
+    return scripts.script(
+        reference,
+        brief,
+        START=history.start.tolist(),
+        LEARNING_RATE=history.rate,
+        STEPS=settings.steps,
+        SHUFFLE=settings.order == "shuffled",
+        SEED=settings.seed,
+        BEST_STEP=run.best_step if history.mistakes[run.best_step :].any() else None,
+        FEATURES=list(problem.dataset.feature_names),
+        CLASSES=dict(zip((-1, 1), problem.side_names, strict=True)),
+        MEAN=problem.scale.mean.tolist() if scaled else 0,
+        SPREAD=problem.scale.spread.tolist() if scaled else 1,
+        ROWS=np.column_stack([problem.dataset.points, problem.signs])[problem.train],
+    )

@@ -8,9 +8,10 @@ import numpy as np
 
 from nnlib.data import Dataset
 from nnlib.engine.blueprint import Layer, to_module
+from nnlib.engine.compiler import kernel, routine
 from nnlib.errors import InputError
+from nnlib.perceptron import reference
 from nnlib.perceptron.problem import Problem, pose
-from nnlib.perceptron.rule import learn
 from nnlib.perceptron.settings import Settings
 from nnlib.progress import Progress, unwatched
 
@@ -21,6 +22,10 @@ EXERCISE_START = (0.0, 1.0, 0.5)
 _EVERY_STEP_UNTIL, _LATER_SNAPSHOTS = 120, 120
 _SLICE = 2**22  # multiplications between reports of progress
 _BEST_SEARCH = 2 * 10**7  # multiplications spent looking for the best weights
+
+# The rule that the page shows is the rule that runs: Numba compiles it as it stands.
+routine(reference.add)
+learn = kernel(reference.learn)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,13 @@ import torch
 from torch import nn
 
 from nnlib import classifier, data
-from nnlib.classifier import Settings, export, plain
+from nnlib.classifier import Settings, export, reference
 from nnlib.classifier.diagnosis import dead_relus
 from nnlib.classifier.experiments import EXPERIMENTS, PRESETS
+from nnlib.classifier.inputs import INPUTS
 from nnlib.data.drawing import CLEARED
 from nnlib.data.generators import SHAPES
+from nnlib.engine.starts import STARTS
 
 
 def train(**changes):
@@ -49,7 +51,7 @@ def test_the_circle_recipe():
     assert run.problem.train.tolist() == list(range(300))
     values, labels = outputs(run.model, dataset), torch.tensor(dataset.labels[:, None]).float()
     assert run.loss == pytest.approx(
-        (plain.squared(values, labels) + plain.penalty(run.model, 0, 0.01)).item(), rel=1e-5
+        (reference.squared(values, labels) + reference.penalty(run.model)).item(), rel=1e-5
     )
     assert (
         run.test_accuracy
@@ -212,6 +214,19 @@ def test_saved_format_1_is_fixed():
 def test_the_script_repeats_500_steps(run_script, changes, dataset):
     run = classifier.train(Settings(steps=500, **changes), dataset)
     assert run_script(export.script(run))["loss"] == pytest.approx(run.loss, rel=0.001)
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_the_script_starts_where_the_run_does_with_every_input(start):
+    run = classifier.train(Settings(steps=1, start=start, inputs=tuple(INPUTS), seed=4), table(2))
+    script = {"__name__": "script"}
+    exec(export.script(run), script)
+    rows = np.concatenate([run.problem.train, run.problem.test])
+    inputs = run.problem.inputs(run.problem.dataset.points[rows])
+    np.testing.assert_allclose(script["load_data"]()[0], inputs, rtol=1e-6)
+    for linear, (weights, _) in zip(script["build_model"]()[::2], run.history, strict=True):
+        assert (linear.weight.detach().numpy() == weights[0]).all()
+    assert (script["FEATURES"], script["CLASSES"]) == (['"""', "{x1}"], ["=1+1", "b", "ç"])
 
 
 def is_closed(run):

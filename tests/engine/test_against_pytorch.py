@@ -1,4 +1,6 @@
-"""The compiled engine, held to autograd and torch.optim."""
+"""The compiled engine, held to autograd and torch.optim by way of the classifier's reference."""
+
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -7,23 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional
 
-from nnlib.classifier import plain
+from nnlib.classifier import reference
 from nnlib.engine import network, optimizers, supervised
 from nnlib.engine.blueprint import ACTIVATIONS, Layer, layers_of, to_module
 from nnlib.engine.losses import LOSSES, row_losses
 from nnlib.engine.starts import starting_layers
 
 ORACLES = {
-    "squared": plain.squared,
-    "cross_entropy": plain.cross_entropy,
+    **reference.LOSSES,
     "smooth_l1": lambda out, wanted: (
         functional.smooth_l1_loss(out, wanted, reduction="sum") / len(out)
     ),
-}
-TORCH_OPTIMIZERS = {
-    "sgd": torch.optim.SGD,
-    "momentum": lambda parameters, rate: torch.optim.SGD(parameters, rate, momentum=0.9),
-    "adam": torch.optim.Adam,
 }
 
 
@@ -82,18 +78,25 @@ def test_300_updates(name, l1, l2, decay):
     learner = fit(layers, inputs, targets, "tanh", "squared", 30, 300, name, l1, l2, decay)
 
     model = to_module(layers, "tanh")
-    optimizer = TORCH_OPTIMIZERS[name](model.parameters(), 0.01)
-    schedule = torch.optim.lr_scheduler.StepLR(optimizer, 10, decay)
-    for step in range(300):
-        rows = (step * 30 + np.arange(30)) % 100
-        batch = torch.tensor(inputs[rows]), torch.tensor(targets[rows])
-        plain.training_step(model, optimizer, batch, plain.squared, l1, l2)
-        schedule.step()
+    constants = {"OPTIMIZER": name, "LEARNING_RATE": 0.01, "L1": l1, "L2": l2, "DECAY": decay}
+    with mock.patch.multiple(reference, **constants):
+        reference.train(model, torch.tensor(inputs), torch.tensor(targets), 300)
     for mine, theirs in zip(
         network.layers_in(learner, learner.parameters[0]), layers_of(model), strict=True
     ):
         np.testing.assert_allclose(mine.weights, theirs.weights, atol=1e-4)
         np.testing.assert_allclose(mine.biases, theirs.biases, atol=1e-4)
+
+
+def test_the_references_penalty_has_autograds_gradient():
+    layers, *rows = example([2, 6, 1], 30)
+    inputs, targets = map(torch.tensor, rows)
+    by_hand, model = to_module(layers, "tanh"), to_module(layers, "tanh")
+    with mock.patch.multiple(reference, L1=0.1, L2=0.3):
+        reference.train(by_hand, inputs, targets, 1)
+        (reference.squared(model(inputs), targets) + reference.penalty(model)).backward()
+    for mine, theirs in zip(by_hand.parameters(), model.parameters(), strict=True):
+        np.testing.assert_allclose(mine.grad, theirs.grad)
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)

@@ -96,6 +96,35 @@ def test_random_networks_match_pytorch(seed, depth, width, activation):
         np.testing.assert_allclose(layer.biases, linear.bias.grad)
 
 
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("train_biases", [False, True])
+def test_twenty_steps_match_autograd(activation, train_biases):
+    settings = example("mazur").replace(
+        inputs=(0.3, -0.7),
+        width=4,
+        depth=2,
+        activation=activation,
+        output_activation=activation,
+        train_biases=train_biases,
+        learning_rate=0.01,
+        steps=20,
+    )
+    model = forward.model(settings)
+    inputs, targets = torch.tensor([settings.inputs, settings.targets], dtype=torch.float64)
+    moving = [part for part in model.parameters() if train_biases or part.dim() == 2]
+    optimizer = torch.optim.SGD(moving, 0.01)
+    for _ in range(20):
+        optimizer.zero_grad()
+        ((model(inputs) - targets).square().sum() / 2).backward()
+        optimizer.step()
+    descent = forward.descend(settings)
+    np.testing.assert_allclose(descent.output, model(inputs).detach(), rtol=1e-9)
+    for layer, used, linear in zip(descent.after, descent.gradients, model[::2], strict=True):
+        np.testing.assert_allclose(layer.weights, linear.weight.detach(), rtol=1e-9)
+        np.testing.assert_allclose(layer.biases, linear.bias.detach(), rtol=1e-9)
+        np.testing.assert_allclose(used.weights, linear.weight.grad, rtol=1e-9)
+
+
 def test_any_sequential_can_be_traced():
     torch.manual_seed(0)
     model = nn.Sequential(
@@ -124,6 +153,16 @@ def test_an_exploding_descent_stops():
     assert descent.diverged and len(descent.losses) < 10
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_the_largest_numbers_raise_no_warning(activation):
+    weights = [[(0, 1e6, 1e6), (0, -1e6, -1e6)]] * 5
+    huge = Settings(inputs=(1e6, 1e6), depth=4, weights=weights, activation=activation)
+    descent = forward.descend(huge.replace(learning_rate=2, steps=5))
+    assert descent.diverged == (not descent.losses[-1] < 1e30)
+    assert all(np.isfinite(layer.weights).all() for layer in descent.gradients)
+
+
 def test_marking_names_the_usual_slips():
     marks = forward.mark(
         forward.trace(), {"node_0_0": 26, "node_0_1": -13, "node_1_1": 0, "output": 181.9}
@@ -144,7 +183,12 @@ def test_new_exercises_are_small_integers_with_something_to_do(seed):
 
 
 @pytest.mark.parametrize(
-    "settings", [example("mazur").replace(steps=5, train_biases=True), example("many_rows")]
+    "settings",
+    [
+        example("mazur").replace(steps=5, train_biases=True),
+        example("many_rows"),
+        Settings(width=8, depth=4, activation="silu", rows=[(row, -0.1) for row in range(50)]),
+    ],
 )
 def test_the_script_and_the_saved_model_repeat_the_screen(run_script, settings):
     printed = run_script(export.script(settings))

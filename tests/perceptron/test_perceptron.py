@@ -148,6 +148,22 @@ def test_the_script_repeats_the_run(run_script, dataset, order):
     np.testing.assert_allclose(printed["best weights"], run.weights, rtol=1e-9)
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"drawing": CLEARED},
+        {"steps": 3},
+        {"dataset": "xor", "steps": 99},
+        {"points": [(1, 1), (-2, -1), (3, -1)], "start": (0, 0)},
+        {"dataset": "many", "coordinates": 50, "order": "shuffled", "steps": 10_000},
+    ],
+)
+def test_the_script_stops_where_the_run_does(run_script, changes):
+    run = perceptron.train(Settings(**changes))
+    printed = run_script(export.script(run))
+    assert printed == {"updates": run.updates, "best weights": run.weights.tolist()}
+
+
 def test_the_history_has_a_row_for_each_step():
     lines = export.history_csv(perceptron.train()).decode("utf-8-sig").splitlines()
     assert len(lines) == 13 and lines[2].startswith("2,2,-1,1.0,1,-0.2,0.6")

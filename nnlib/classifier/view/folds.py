@@ -6,8 +6,6 @@ from nnlib import classifier
 from nnlib.classifier import export
 from nnlib.classifier.view import charts
 from nnlib.data.export import dataset_csv
-from nnlib.engine import scripts
-from nnlib.engine.blueprint import sizes_of
 from nnlib.ui import own_data, showing, uploads, work
 from nnlib.ui.state import State
 from nnlib.wording import count, number
@@ -50,10 +48,5 @@ def take_home(state: State, run: classifier.Run) -> None:
 
 
 def code(run: classifier.Run) -> None:
-    from nnlib.classifier import plain
-
-    st.caption("The compiled engine does exactly this, and its tests hold it to these lines.")
-    module = f"model = {scripts.sequential(sizes_of(run.layers), run.settings.activation)}\n\n\n"
-    showing.source(
-        plain.training_step, getattr(plain, run.problem.loss), plain.penalty, before=module
-    )
+    st.caption("The compiled engine does the same, and its tests hold it to these lines.")
+    st.code(export.script(run, brief=True))

@@ -7,9 +7,8 @@ import streamlit as st
 
 from nnlib import forward
 from nnlib.data.export import to_csv
-from nnlib.engine import paper, tracing
 from nnlib.engine.blueprint import Layer
-from nnlib.forward import descent, export
+from nnlib.forward import export
 from nnlib.ui import grids, showing, uploads
 from nnlib.ui.state import State
 from nnlib.wording import number, numeral
@@ -97,8 +96,8 @@ def take_home(state: State) -> None:
     )
 
 
-def code() -> None:
-    showing.source(tracing.propagate, descent.squared_error, descent.gradient_step, paper.on_paper)
+def code(settings: forward.Settings) -> None:
+    st.code(export.script(settings, brief=True))
 
 
 def _input_names(state: State) -> list[str]:

@@ -8,7 +8,7 @@ from nnlib.data import Dataset
 from nnlib.data.drawing import CLEARED
 from nnlib.data.export import dataset_csv
 from nnlib.errors import InputError
-from nnlib.perceptron import export, rule
+from nnlib.perceptron import export
 from nnlib.perceptron.settings import MAX_TYPED_POINTS
 from nnlib.perceptron.view import charts
 from nnlib.perceptron.view.screen import MOST_CLASSES
@@ -105,6 +105,6 @@ def take_home(state: State, run: perceptron.Run) -> None:
     )
 
 
-def code() -> None:
-    st.caption("Find the loop, the branch and the variables.")
-    showing.source(rule.learn, rule.add)
+def code(run: perceptron.Run) -> None:
+    st.caption("Find the loop, the branch and the variables in `learn`.")
+    st.code(export.script(run, brief=True))

@@ -1,0 +1,128 @@
+"""A classifier's training, from start to finish. It needs only NumPy and PyTorch."""
+
+from itertools import pairwise
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor, nn
+from torch.nn import functional
+
+INPUTS: list[str] = []  # made from two features by `make_inputs`; none means the features as given
+SIZES = [2, 11, 1]  # the inputs, each hidden layer, and the outputs
+ACTIVATION = "ReLU"  # a class in torch.nn
+START = "normal"
+SEED = 0
+LOSS = "squared"
+L1 = 0.0
+L2 = 0.01
+OPTIMIZER = "adam"
+LEARNING_RATE = 0.001
+DECAY = 1.0  # multiplies the rate every 10 steps
+BATCH_SIZE = 30
+STEPS = 70_000
+
+
+def make_inputs(points: np.ndarray) -> np.ndarray:
+    x1, x2 = points.T
+    made = {"x1": x1, "x2": x2, "x1_squared": x1**2, "x2_squared": x2**2, "product": x1 * x2}
+    made |= {"sin_x1": np.sin(x1), "sin_x2": np.sin(x2)}
+    return np.column_stack([made[name] for name in INPUTS])
+
+
+def load_data() -> tuple[Tensor, Tensor]:
+    """The network's inputs [rows, inputs], and its targets [rows, outputs]."""
+    rows = np.array(ROWS, float).reshape(-1, len(FEATURES) + SIZES[-1])
+    points, targets = np.hsplit(rows, [len(FEATURES)])
+    inputs = make_inputs(points) if INPUTS else points
+    return torch.tensor((inputs - MEAN) / SPREAD).float(), torch.tensor(targets).float()
+
+
+def build_model() -> nn.Sequential:
+    """Linear layers with random weights, and the activation between each two."""
+    random = np.random.RandomState(SEED)
+    modules = []
+    for inputs, outputs in pairwise(SIZES):
+        variance = {"normal": 1, "he": 2 / inputs, "xavier": 2 / (inputs + outputs), "zeros": 0}
+        weights = torch.tensor(random.randn(outputs, inputs) * variance[START] ** 0.5)
+        layer = nn.Linear(inputs, outputs)
+        layer.load_state_dict({"weight": weights, "bias": torch.full([outputs], 0.01)})
+        modules += [layer, getattr(nn, ACTIVATION)()]
+    return nn.Sequential(*modules[:-1])
+
+
+def squared(outputs: Tensor, targets: Tensor) -> Tensor:
+    """Summed over the outputs, averaged over the rows."""
+    return functional.mse_loss(outputs, targets, reduction="sum") / len(targets)
+
+
+def cross_entropy(outputs: Tensor, targets: Tensor) -> Tensor:
+    """Two classes share one output; more have one each."""
+    if outputs.shape[1] == 1:
+        return functional.binary_cross_entropy_with_logits(outputs, targets)
+    return functional.cross_entropy(outputs, targets)
+
+
+LOSSES = {"squared": squared, "cross_entropy": cross_entropy}
+
+
+def penalty(model: nn.Sequential) -> Tensor:
+    """The price of large weights. Biases go free."""
+    weights = torch.cat([part.flatten() for part in model.parameters() if part.dim() == 2])
+    return L1 * weights.abs().sum() + L2 * weights.square().sum() / 2
+
+
+def train(model: nn.Sequential, inputs: Tensor, targets: Tensor, steps: int) -> None:
+    """At each step, measure the loss on one batch and move every weight a little downhill."""
+    parameters = list(model.parameters())
+    optimizer: torch.optim.Optimizer
+    if OPTIMIZER == "adam":
+        optimizer = torch.optim.Adam(parameters, LEARNING_RATE, fused=True)
+    else:
+        momentum = 0.9 if OPTIMIZER == "momentum" else 0
+        optimizer = torch.optim.SGD(parameters, LEARNING_RATE, momentum)
+    schedule = torch.optim.lr_scheduler.StepLR(optimizer, 10, DECAY)
+
+    rows = len(inputs)
+    wrapped = torch.arange(rows + BATCH_SIZE) % rows  # batches go in order, and wrap round
+    inputs, targets = inputs[wrapped], targets[wrapped]
+    for step in range(steps):
+        first = step * BATCH_SIZE % rows
+        batch = slice(first, first + BATCH_SIZE)
+        loss = LOSSES[LOSS](model(inputs[batch]), targets[batch])
+        gradients = torch.autograd.grad(loss, parameters)
+        for part, gradient in zip(parameters, gradients, strict=True):
+            if part.dim() == 2:  # the penalty's gradient, which is quicker to add by hand
+                gradient.add_(part.data, alpha=L2)
+                if L1:
+                    gradient.add_(part.data.sign(), alpha=L1)
+            part.grad = gradient
+        optimizer.step()
+        schedule.step()
+
+
+def main() -> None:
+    torch.set_num_threads(1)  # more only get in each other's way on so small a network
+    inputs, targets = load_data()
+    model = build_model()
+    train(model, inputs[:TRAINING_ROWS], targets[:TRAINING_ROWS], STEPS)
+    print("loss:", (LOSSES[LOSS](model(inputs), targets) + penalty(model)).item())
+
+
+def circle() -> np.ndarray:
+    """The lesson's own points, which are of class 1 inside a circle."""
+    points = np.random.RandomState(2).randn(600, 2)
+    return np.column_stack([points, (points**2).sum(axis=1) < 2])
+
+
+FEATURES = ["x1", "x2"]
+CLASSES = [0, 1]
+TRAINING_ROWS = 300  # they come first, and the rest are the test
+# A table's inputs are standardised, by the mean and spread of its training rows.
+MEAN: float | list[float] = 0.0
+SPREAD: float | list[float] = 1.0
+# The features, then the targets.
+ROWS: ArrayLike = circle()
+
+if __name__ == "__main__":
+    main()
