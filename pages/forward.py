@@ -47,6 +47,6 @@ page.folds(
         "Many rows": lambda: folds.many_rows(state),
         "Backward": lambda: backward.fold(state, trace),
         "Take home": lambda: folds.take_home(state),
-        "Code": folds.code,
+        "Code": lambda: folds.code(settings),
     }
 )

@@ -45,6 +45,6 @@ page.folds(
         "Edit": lambda: folds.edit(state, run),
         "Your data": lambda: own_data.fold(state, folds.check_table),
         "Take home": lambda: folds.take_home(state, run),
-        "Code": folds.code,
+        "Code": lambda: folds.code(run),
     }
 )

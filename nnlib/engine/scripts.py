@@ -38,10 +38,6 @@ def with_values(reference: ModuleType, **literals: str) -> str:
     return source.decode()
 
 
-def source_of(*definitions: Any) -> str:
-    return "\n\n".join(map(inspect.getsource, definitions))
-
-
 def _same(value: Any, other: Any) -> bool:
     return np.array_equal(value, other) if isinstance(value, np.ndarray) else value == other
 

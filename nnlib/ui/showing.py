@@ -1,13 +1,11 @@
-"""The things that folds are made of: charts, source code and downloads."""
+"""The things that folds are made of: charts, tables and downloads."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from nnlib.charts.figures import Figure
-from nnlib.engine.scripts import source_of
 from nnlib.engine.tracing import Trace
 from nnlib.ui import internals
 from nnlib.ui.text import escaped
@@ -33,11 +31,6 @@ def formulas(trace: Trace) -> None:
     """Every node's arithmetic."""
     lines = [layer.formula(node) for layer in trace.layers for node in range(len(layer.names))]
     st.code("\n".join(lines), language=None, height=300 if len(lines) > 14 else "content")
-
-
-def source(*definitions: Any, before: str = "") -> None:
-    """Read from the files, so that it cannot drift from what runs."""
-    st.code(before + source_of(*definitions), language="python")
 
 
 def downloads(files: Mapping[str, Callable[[], bytes | str]]) -> None:
