@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 # Each in a process of its own, since the engine's benchmark confines itself to one core.
-for name in sys.argv[1:] or ["engine", "scaling", "pages", "room"]:
+for name in sys.argv[1:] or ["engine", "scaling", "sliders", "pages", "room"]:
     print(name, flush=True)
     subprocess.run(
         [sys.executable, "-c", f"from benchmarks.{name} import main; main()"], check=True

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -18,6 +18,11 @@ ROOT = Path(__file__).parents[1]
 STREAMLIT = sys.executable, "-m", "streamlit", "run"
 APP = *STREAMLIT, "app.py"
 LESSONS = "perceptron", "forward", "classifier", "car"
+PHONE: dict[str, Any] = {
+    "viewport": {"width": 390, "height": 660},
+    "has_touch": True,
+    "device_scale_factor": 2,
+}
 PATIENCE = 180  # seconds
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 _QUIET = (
@@ -86,8 +91,10 @@ def _wait_for(port: int, process: subprocess.Popen) -> None:
     raise RuntimeError("The server did not start.")
 
 
-def open_page(browser: Browser, url: str, ready: str = ".stage[data-scene]") -> Page:
-    page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+def open_page(
+    browser: Browser, url: str, ready: str = ".stage[data-scene]", **options: Any
+) -> Page:
+    page = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options}).new_page()
     page.set_default_timeout(1000 * PATIENCE)
     page.goto(url)
     page.wait_for_selector(ready)

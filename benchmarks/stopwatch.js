@@ -60,3 +60,44 @@ window.framesPerSecond = (stage, seconds) =>
     view.draw = (...moment) => (frames++, draw(...moment));
     setTimeout(() => resolve(frames / seconds), 1000 * seconds);
   });
+
+// For each stop that a slider reaches, how long and how many frames its trained picture took.
+window.watchStops = () => {
+  const stage = findStage();
+  window.stops = [];
+  const reached = ({ target, timeStamp }) => {
+    const stop = { value: target.value, frames: 0 };
+    window.stops.push(stop);
+    const watch = () => {
+      if (window.stops.at(-1) !== stop) return; // the thumb has moved on, and it never came
+      stop.frames++;
+      if (stage.classList.contains("waiting") && !stage.player.trial?.refusal)
+        requestAnimationFrame(watch);
+      else afterPaint(() => (stop.waited = performance.now() - timeStamp));
+    };
+    requestAnimationFrame(watch);
+  };
+  stage.addEventListener("input", reached);
+};
+
+// Counts the different pictures shown, and notes the longest gap between two frames.
+window.watchPictures = () => {
+  const { player } = findStage();
+  window.pictures = { count: 0, longestGap: 0 };
+  let [scene, before] = [player.scene, performance.now()];
+  const watch = (now) => {
+    window.pictures.count += player.scene !== scene;
+    window.pictures.longestGap = Math.max(window.pictures.longestGap, now - before);
+    [scene, before] = [player.scene, now];
+    requestAnimationFrame(watch);
+  };
+  requestAnimationFrame(watch);
+};
+
+// Holds back everything that the page sends, as a slow network's round trip would.
+window.delayNetwork = (milliseconds) => {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (message) {
+    setTimeout(() => send.call(this, message), milliseconds);
+  };
+};

@@ -2,9 +2,10 @@
 
 import asyncio
 import itertools
+import json
 import random
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -25,8 +26,9 @@ class Wait(NamedTuple):
 class Viewer:
     def __init__(self, url: str, lesson: str) -> None:
         self.url, self.lesson, self.query = url.replace("http", "ws", 1), lesson, ""
-        self.slider_id, self.stops, self.stop, self.stage_came = "", [""], "", 0.0
-        self.tabs_id = self.train_id = ""
+        self.slider: dict[str, Any] = {}  # the stage's first
+        self.courier_id = self.tabs_id = self.train_id = ""
+        self.stage_came, self.reports = 0.0, itertools.count(1)
 
     async def arrive(self, query: str = "") -> Wait:
         start = time.perf_counter()
@@ -41,10 +43,17 @@ class Viewer:
         return Wait(*(connecting + part for part in await self.rerun(query)))
 
     async def slide(self) -> Wait:
-        self.stop = dice.choice([stop for stop in self.stops if stop != self.stop])
-        slider = WidgetState(id=self.slider_id)
-        slider.string_array_value.data.append(self.stop)
-        return await self.rerun(self.query, slider)
+        """Let go of the first slider at another stop."""
+        stops = [stop for at, stop in enumerate(self.slider["stops"]) if at != self.slider["stop"]]
+        report = {"name": "set", "setting": self.slider["name"], "value": dice.choice(stops)}
+        report |= {"number": next(self.reports), "page": self.lesson}
+        trigger = json.dumps([{"event": "reports", "value": [report]}])
+        line = f"$$STREAMLIT_INTERNAL_KEY_{self.courier_id}__events"
+        before = self.slider["stop"]
+        wait = await self.rerun(self.query, WidgetState(id=line, json_trigger_value=trigger))
+        if self.slider["stop"] == before:
+            raise RuntimeError("The slider did not move, so this measured nothing.")
+        return wait
 
     async def sweep(self) -> Wait:
         """Open the classifier's map of settings, and train it."""
@@ -71,10 +80,13 @@ class Viewer:
         element = message.delta.new_element
         if element.WhichOneof("type") in ("exception", "alert"):
             raise RuntimeError(f"{self.lesson}?{self.query}: {element}")
-        if element.HasField("bidi_component"):
+        component = element.bidi_component
+        if component.component_name == "courier":
+            self.courier_id = component.id
+        if component.component_name == "stage" and self.lesson:
             self.stage_came = time.perf_counter()
-        if element.slider.label in ("Learning rate", "Input 0"):
-            self.slider_id, self.stops = element.slider.id, list(element.slider.options)
+            options = component.bytes[4 : 4 + int.from_bytes(component.bytes[:4], "little")]
+            self.slider = json.loads(options)["controls"][0]
         if element.button.label.startswith("Train"):
             self.train_id = element.button.id
         self.tabs_id = message.delta.add_block.tab_container.id or self.tabs_id

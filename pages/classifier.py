@@ -3,52 +3,42 @@
 from nnlib import classifier
 from nnlib.classifier.experiments import EXPERIMENTS
 from nnlib.classifier.problem import pose
-from nnlib.classifier.scoring import judged, measure_of, score_text
-from nnlib.classifier.view import advising, charts, folds, inspecting, sweeping
+from nnlib.classifier.scoring import measure_of
+from nnlib.classifier.view import advising, folds, inspecting, sweeping
 from nnlib.classifier.view.scene import scene
 from nnlib.classifier.view.screen import (
     Screen,
-    add_class_button,
+    buttons,
     data_controls,
     network_controls,
     run_of,
     training_controls,
 )
-from nnlib.ui import controls, own_data, showing
+from nnlib.data.drawing import is_cleared
+from nnlib.ui import own_data, staging
 from nnlib.ui.page import Page
-from nnlib.wording import number
 
 page = Page("classifier", Screen, EXPERIMENTS)
-state = page.state
-page.buttons()
-with page.sliders:
-    controls.setting(state, "learning_rate")
-    controls.hidden_size(state)
-    controls.setting(state, "steps")
-    add_class_button(state)
-    inspecting.remove_edits_button(state)
-page.groups(Data=data_controls, Network=network_controls, Training=training_controls)
+state, screen = page.state, page.screen
+own_points = own_data.dataset(state) is not None or is_cleared(screen.drawing)
 
-
-def figures(screen: Screen) -> dict[str, str]:
-    run = run_of(page, screen).value
-    measure, (losses, scores) = measure_of(run.problem), judged(run)
-    loss = number(losses[-1], 3) if run.diverged_at is None else "diverged"
-    return {measure.score: score_text(scores[-1]), measure.loss: loss}
-
-
-trained = run_of(page, page.screen)
+page.toolbar({"Data": data_controls, "Network": network_controls, "Training": training_controls})
+page.stage(
+    scene,
+    lambda screen: (run_of(page, screen), screen.hard, screen.show_test, screen.off),
+    lead=advising.LEAD,
+    dials=staging.dials(screen, "learning_rate", "hidden", "steps"),
+    named=["dataset", "activation", "optimizer", "l2"][1 if own_points else 0 :],
+    buttons=list(buttons(state)),
+)
+trained = run_of(page, screen)
 run, measure = trained.value, measure_of(trained.value.problem)
-page.stage(scene, lambda screen: (run_of(page, screen), screen.hard, screen.show_test, screen.off))
-page.headline(figures)
-if run.diverged_at is None and len(run.problem.dataset):
-    page.note(f"Loss on all points, with the penalty: {number(run.loss)}")
-finish_advice = advising.say(page, trained)
+pinned = run_of(page, page.pinned).value if page.pinned else None
+try_cures = advising.give_verdict(page, trained)
 inspecting.dialogs(state, run)
-page.beside(lambda: showing.chart(charts.losses(run), "losses"))
 page.folds(
     {
-        "Results": lambda: folds.results(run),
+        "Results": lambda: folds.results(run, pinned),
         "Map of settings": lambda: sweeping.settings_map(state, measure),
         "Luck": lambda: sweeping.luck(state, measure),
         "Inspect": lambda: inspecting.fold(state, run),
@@ -57,4 +47,4 @@ page.folds(
         "Code": lambda: folds.code(run),
     }
 )
-finish_advice()
+try_cures()

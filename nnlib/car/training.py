@@ -77,8 +77,8 @@ def train(
 
     world = world_for(settings, sand, sizes[0])
     agent, replay = new_agent(settings, layers), new_replay(settings, sizes[0])
-    checkpoint_steps, candidates = _checkpoint_steps(settings.steps), _candidate_steps(settings)
-    log = new_log(np.union1d(checkpoint_steps, candidates), agent.online.parameters)
+    kept_at, candidates = checkpoint_steps(settings.steps), _candidate_steps(settings)
+    log = new_log(np.union1d(kept_at, candidates), agent.online.parameters)
     car = np.array(COURSE_START)
     for span in budget.slices(settings.steps, work, progress):
         dqn.train_steps(world, car, agent, replay, recipe_for(settings), log, span)
@@ -89,8 +89,8 @@ def train(
     }
 
     kept = _best_of({step: brains[step] for step in candidates}, world, settings, progress)
-    checkpoints = [brains[step] for step in (*checkpoint_steps[:-1], kept)]
-    return Run(settings, checkpoint_steps, checkpoints, kept, *_curves(log), log.visits)
+    checkpoints = [brains[step] for step in (*kept_at[:-1], kept)]
+    return Run(settings, kept_at, checkpoints, kept, *_curves(log), log.visits)
 
 
 def world_for(settings: Settings, sand: np.ndarray, inputs: int) -> World:
@@ -149,7 +149,7 @@ def _best_of(
     return next(iter(earned))
 
 
-def _checkpoint_steps(steps: int) -> np.ndarray:
+def checkpoint_steps(steps: int) -> np.ndarray:
     """0, then round numbers spaced logarithmically from soon after the first update."""
     later = np.geomspace(min(steps, 1.2 * dqn.LEARNING_STARTS), steps, CHECKPOINTS - 1)[:-1]
     return np.array(sorted({0, steps, *(min(steps, int(float(f"{step:.2g}"))) for step in later)}))

@@ -1,8 +1,8 @@
 """What all the charts share. They are plain dictionaries, since validating is slow."""
 
 import html
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas  # noqa: F401  Plotly would fail on it while another thread is still importing it
@@ -14,7 +14,8 @@ from nnlib.data.preparation import on_plane
 
 __all__ = ["Figure"]
 Series = dict[str, Any]
-SMALL, NORMAL = 180, 380  # heights
+Run = TypeVar("Run")
+SMALL, NORMAL = 280, 380  # heights
 
 
 def as_text(name: object) -> str:
@@ -48,10 +49,19 @@ def figure(
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
     # Room for ordinary labels, since Plotly draws a chart twice if its margins have to grow.
     left = 66 if up["title"]["text"] else 44
-    margin = {"l": left, "r": 14, "t": 30 if height == SMALL else 52, "b": 50}
+    margin = {"l": left, "r": 14, "t": 52, "b": 50}
     shared = {"title": heading, "meta": title, "height": height, "legend": legend, "margin": margin}
     shared["template"] = {"layout": {}}  # the browser fills in the theme
     return Figure(list(traces), {**shared, "xaxis": across, "yaxis": up, **layout}, _validate=False)
+
+
+def with_pinned(chart: Callable[[Run], Figure], now: Run, pinned: Run | None) -> Figure:
+    """A chart of curves, with the pinned run's own dotted beside them."""
+    figure = chart(now)
+    for series in chart(pinned).to_dict()["data"] if pinned else ():
+        line = {**series["line"], "dash": "dot"}
+        figure.add_trace({**series, "name": f"pinned {series['name']}", "line": line})
+    return figure
 
 
 def curve(x: np.ndarray, y: np.ndarray, name: str, colour: str, **line: Any) -> Series:

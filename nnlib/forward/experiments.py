@@ -7,7 +7,7 @@ EXPERIMENTS = (
     Experiment(
         "What if there is no activation?",
         {"activation": "linear"},
-        "The layers collapse into one: the chart of the output is a flat slope, with no folds.",
+        "The layers collapse into one: the output's chart, below, is a flat slope, with no folds.",
     ),
     Experiment(
         "How does a hidden layer solve XOR?",

@@ -26,12 +26,15 @@ class Step(NamedTuple):
         return 1 if self.total > 0 else -1
 
     @property
+    def verdict(self) -> str:
+        return f", {'above' if self.total > 0 else 'not above'} 0, so it says {self.prediction:+}."
+
+    @property
     def arithmetic(self) -> str:
         """Two lines: the sum and its verdict, then the update."""
         verdict = (
             f"Point {vector(self.inputs[1:])}, label {self.label:+}: "
-            f"{products(self.before, self.inputs)} = {numeral(self.total)}, "
-            f"{'above' if self.total > 0 else 'not above'} 0, so it says {self.prediction:+}."
+            f"{products(self.before, self.inputs)} = {numeral(self.total)}{self.verdict}"
         )
         if self.prediction == self.label:
             return f"{verdict}\nRight: the weights stay {vector(self.after)}."

@@ -1,9 +1,9 @@
 """The scene of one input's way through a network, node by node."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -65,9 +65,17 @@ class _Column:
 
 
 def scene(
-    trace: Trace, hidden: bool = False, input_names: Sequence[str] = (), digits: int = 4
+    trace: Trace,
+    hidden: bool = False,
+    input_names: Sequence[str] = (),
+    digits: int = 4,
+    editable: bool = False,
 ) -> Scene:
-    """With `hidden`, for practice, no sum or value is in the scene at all."""
+    """With `hidden`, for practice, no sum or value is in the scene at all.
+
+    If it is `editable`, each input, weight and bias can be dragged or typed. A pick is named
+    "input" with the input's place, or "weight" with its layer, node and place, the bias first.
+    """
     inputs = trace.layers[0].inputs
     columns = _columns([len(inputs), *(len(layer.sums) for layer in trace.layers)])
     first = columns[0]
@@ -93,12 +101,44 @@ def scene(
         lines += edges
         texts.append(weights)
     layers = [*lines, *boxes, *lettering.uncovered(texts, first.aspect)]
+    if editable:
+        layers += _handles(trace, columns, names)
     panel = Panel(layers, aspect=first.aspect, stretches=True, framed=False)
     return Scene(
         acts=[Act(np.arange(len(captions)), [panel], Caption(captions))],
         description="The network, with every weight, bias, sum and activation",
         rate=0.9 if len(captions) < 12 else 2.5,
     )
+
+
+def _handles(trace: Trace, columns: list[_Column], input_names: list[str]) -> list[Layer]:
+    """Unseen layers over the edges and boxes, which take the pointer."""
+
+    def handle(
+        over: Layer, pick: str, ids: Iterable[tuple], values: np.ndarray, names: Sequence[str]
+    ) -> Layer:
+        tips = [
+            f"{name}: {numeral(value, 6)}. Drag it sideways, or click to type."
+            for name, value in zip(names, values, strict=True)
+        ]
+        amounts = [f"{value:.12g}" for value in values]
+        touch: dict[str, Any] = {"drag": "value", "pick": pick, "ids": np.array(list(ids))}
+        return replace(over, opacity=0, texts=tips, amounts=amounts, **touch)
+
+    inputs, sources = trace.layers[0].inputs, input_names
+    places = [(at,) for at in range(len(inputs))]
+    edges, boxes = [], [handle(_boxes(columns[0], 1)[0], "input", places, inputs, sources)]
+    for index, (layer, pair) in enumerate(zip(trace.layers, pairwise(columns), strict=True)):
+        nodes = range(len(layer.names))
+        lines = Lines(xy=plotting.edges_between(pair[0].places, pair[1].places), size=3)
+        ids = product([index], nodes, range(1, len(sources) + 1))
+        names = [f"Weight from {source} to {node}" for node in layer.names for source in sources]
+        edges.append(handle(lines, "weight", ids, layer.weights.ravel(), names))
+        names = [f"Bias of {node}" for node in layer.names]
+        box = _boxes(pair[1], 1)[0]
+        boxes.append(handle(box, "weight", product([index], nodes, [0]), layer.biases, names))
+        sources = layer.names
+    return [*edges, *boxes]
 
 
 def _columns(sizes: list[int]) -> list[_Column]:

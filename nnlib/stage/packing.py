@@ -10,24 +10,25 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.stage.scene import Caption, Frames, Scene
+from nnlib.stage.scene import Caption, Frames, Readout, Scene
 
 _PLAYER = Path(__file__).parent / "player"
 _LARGEST = float(np.finfo(np.float32).max)
 
 
-def pack(scene: Scene, still: bool = False) -> bytes:
-    """With `still`, only the main picture's last frame, and no controls."""
+def pack(scene: Scene, final: bool = False, still: bool = False) -> bytes:
+    """With `final`, only the last frame. With `still`, just that of the main picture."""
+    final = final or still
     if still:
         act = scene.acts[0]
         picture = replace(act.panels[0], axes=None)
-        act = replace(act, steps=act.steps[-1:], panels=[picture], caption=Caption([""]))
+        act = replace(act, steps=act.steps[-1:], panels=[picture], caption=Caption([""]), curves=())
         scene = replace(scene, acts=[act], legend=(), drawable=False)
     body = bytearray()
 
     def outline(value: Any) -> Any:
         if isinstance(value, Frames):
-            kept = value.array[-1:] if still else value.array
+            kept = value.array[-1:] if final else value.array
             return {**outline(kept), "frames": len(kept), "glide": value.glide}
         if isinstance(value, np.ndarray):
             small = value.dtype in (np.uint8, bool)
@@ -35,6 +36,8 @@ def pack(scene: Scene, still: bool = False) -> bytes:
             start = len(body)
             body.extend(array.tobytes() + bytes(-array.nbytes % 4))
             return {"start": start, "length": array.size, "bytes": small}
+        if isinstance(value, Caption | Readout) and final:
+            value = replace(value, texts=value.texts[-1:])
         if is_dataclass(value):
             parts = {name: outline(part) for name, part in vars(value).items()}
             return {"kind": type(value).__name__, **parts}
@@ -49,10 +52,13 @@ def pack(scene: Scene, still: bool = False) -> bytes:
     return zlib.compress(_sized(head) + body, level=1)
 
 
+def identity(packed: bytes) -> str:
+    return hashlib.sha1(packed, usedforsecurity=False).hexdigest()
+
+
 def with_options(packed: bytes, **options: Any) -> bytes:
-    """Put one viewer's options before a packed scene, with an id that tells scenes apart."""
-    identity = hashlib.sha1(packed, usedforsecurity=False).hexdigest()
-    return _sized(json.dumps({"id": identity, **options}).encode()) + packed
+    """Put one viewer's options before what is packed for everyone."""
+    return _sized(json.dumps(options).encode()) + packed
 
 
 def _sized(text: bytes) -> bytes:

@@ -37,6 +37,8 @@ class Layer:
     words: Sequence[str] = ()
     pick: str = ""  # if named, a click reports this name and the item's `ids`
     ids: np.ndarray | None = None  # [items, numbers]
+    drag: str = ""  # "place" reports where an item is dragged to; "value" changes its amount
+    amounts: Sequence[str] = ()  # one for each item, to drag from or to type over
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,12 +116,33 @@ class Caption:
 
 
 @dataclass(frozen=True)
+class Readout:
+    """A large figure, with a text for each frame. An empty one is not known yet."""
+
+    label: str
+    texts: Sequence[str]
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A line along the scrubber. All of a scene's share one scale."""
+
+    name: str
+    colour: str
+    heights: np.ndarray  # [frames]
+    rises: bool = False  # so that its name goes where it leaves room
+
+
+@dataclass(frozen=True)
 class Act:
     """One run."""
 
-    steps: np.ndarray  # [frames], rising
+    steps: np.ndarray  # [frames], rising; a half is the first beat of a step
     panels: Sequence[Panel]  # the main picture first
     caption: Caption
+    readouts: Sequence[Readout] = ()
+    curves: Sequence[Curve] = ()
     title: str = ""
 
 
@@ -138,6 +161,9 @@ class Scene:
     rate: float  # frames a second at normal speed
     legend: Sequence[Tool] = field(default_factory=tuple)
     drawable: bool = False  # the legend's tools draw on the last act's main picture
+
+
+BLANK = Scene([Act(np.zeros(1), [Panel([], aspect=2, stretches=True)], Caption([""]))], "", rate=1)
 
 
 def side_by_side(pinned: Scene, now: Scene, titles: tuple[str, str]) -> Scene:

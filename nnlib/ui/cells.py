@@ -1,15 +1,13 @@
 """A chart whose cells can be picked by mouse, touch or keyboard."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 import streamlit as st
 
 from nnlib.charts.figures import Figure
-from nnlib.ui import showing
+from nnlib.ui import components, showing
 
+_GRID = '<div class="cells" role="group" aria-label="Cells of the chart"></div>'
 _STYLE = """
 .cells { position: absolute; display: grid; }
 button { all: unset; cursor: pointer; }
@@ -21,13 +19,6 @@ _OVER_THE_CHART = """<style>
 </style>"""
 
 
-@cache
-def _component() -> Callable[..., Any]:
-    source = Path(__file__).with_suffix(".js").read_text("utf-8")
-    html = '<div class="cells" role="group" aria-label="Cells of the chart"></div>'
-    return st.components.v2.component("cells", html=html, css=_STYLE, js=source)
-
-
 def chart(figure: Figure, name: str, labels: Sequence[str], columns: int) -> None:
     """`labels` go in rows from the bottom left. A pick is reported as `name`, with its place."""
     with st.container(key="pickable"):
@@ -35,4 +26,4 @@ def chart(figure: Figure, name: str, labels: Sequence[str], columns: int) -> Non
         showing.chart(figure, name, still=True)
         margin = figure.layout.margin.to_plotly_json()
         cells = {"name": name, "labels": labels, "columns": columns, "margin": margin}
-        _component()(key="cells", data=cells)
+        components.named("cells", _GRID, _STYLE)(key="cells", data=cells)

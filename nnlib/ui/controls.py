@@ -179,17 +179,6 @@ def ground(state: State, name: str, *made_on_it: str) -> None:
     widget(state, name, control, chosen, choose)
 
 
-def hidden_size(state: State) -> None:
-    """One width for every hidden layer."""
-    widget(
-        state,
-        "hidden",
-        state.screen.control("hidden"),
-        max(state.screen.hidden, default=1),
-        lambda size: state.update(hidden=(size,) * max(1, len(state.screen.hidden))),
-    )
-
-
 def hidden_layers(state: State, fewest: int, most: int) -> None:
     """The depth, and each layer's own width."""
 

@@ -1,24 +1,16 @@
-"""The page's line to the browser. `courier.js` is its other end."""
+"""The page's line to the browser. `components/courier.js` is its other end."""
 
-from collections.abc import Callable
 from datetime import timedelta
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from pydantic import ValidationError
 
+from nnlib.ui import components
 from nnlib.ui import session as sessions
 from nnlib.ui.reports import Report
 
 _KEY = "courier"
-
-
-@cache
-def _component() -> Callable[..., Any]:
-    source = Path(__file__).with_suffix(".js").read_text("utf-8")
-    return st.components.v2.component(_KEY, js=source)
 
 
 def send() -> None:
@@ -34,7 +26,7 @@ def send() -> None:
         "at": state.screen.at if state else -1,
         "kept": state and state.to_keep().model_dump(),
     }
-    _component()(key=_KEY, data=run, on_reports_change=_receive)
+    components.named(_KEY)(key=_KEY, data=run, on_reports_change=_receive)
     _rerun_on_reconnection()
 
 

@@ -8,32 +8,13 @@ from dataclasses import dataclass, field
 import pandas as pd
 import streamlit as st
 
-from nnlib.data import numerals
 from nnlib.errors import InputError
 from nnlib.ui import controls, failures
 from nnlib.ui.state import State
-from nnlib.wording import number
+from nnlib.ui.typed import parse_number
 
 Rows = list[list[float]]
 Parser = Callable[[object, str], float]  # from a cell's text and place
-LARGEST = 1_000_000
-
-
-def parse_number(text: object, place: str, largest: float = LARGEST) -> float:
-    """As a table's cell is read, except that a lone point is always the decimal mark."""
-    typed = "" if text is None else str(text).strip()
-    if not typed:
-        raise InputError(f"{place} is empty.")
-    cell = pd.Series([typed], dtype="str")
-    mark = numerals.evident_mark(cell)
-    if not mark and "," in typed and numerals.fits(cell)[0]:
-        raise InputError(f"{place}: “{typed}” is ambiguous. Leave out the comma, or use a point.")
-    value = float(numerals.parse(cell, mark or ".")[0])
-    if math.isnan(value):
-        raise InputError(f"{place}: “{typed[:30]}” is not a number.")
-    if abs(value) > largest:
-        raise InputError(f"{place} must be a finite number, at most {number(largest)} in size.")
-    return value
 
 
 @dataclass

@@ -1,55 +1,43 @@
-"""The frame that every lesson shares: heading, sentence, controls beside the stage, folds below."""
+"""The frame that every lesson shares: a toolbar, the stage, and folds below."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any, Generic, NoReturn, TypeVar
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from nnlib.errors import InputError
 from nnlib.experiments import Experiment
 from nnlib.lessons import LESSONS
-from nnlib.stage.packing import pack
-from nnlib.stage.scene import Scene, side_by_side
+from nnlib.settings import Control
+from nnlib.stage.packing import identity, pack
+from nnlib.stage.scene import BLANK, Scene, side_by_side
 from nnlib.ui import (
+    components,
     controls,
     courier,
     failures,
     navigation,
     pinning,
     player,
+    previews,
     session,
     share,
+    staging,
     uploads,
     work,
 )
-from nnlib.ui.hosting import turns
+from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen
+from nnlib.ui.staging import Button, Dial
 from nnlib.ui.state import Screen
 from nnlib.ui.text import escaped
 from nnlib.ui.work import Done
 
 Result = TypeVar("Result")
-_PAINT_SECONDS = 0.15
-
-# Only our own keyed containers are styled, through the classes that Streamlit documents for them.
-_STYLE = """<style>
-.st-key-page { margin-top: -5.65rem; gap: 0.5rem; }
-.st-key-page h1 { padding: 0 0 1rem; }
-.st-key-pages { margin-left: -0.5rem; max-width: calc(100% - 2rem); min-height: 3.3rem; }
-.st-key-pages { row-gap: 0; position: relative; z-index: 999991; }
-.st-key-courier { display: none; }
-.st-key-headline * { white-space: normal !important; }
-.st-key-sentence { min-height: 1.6rem; }
-</style>"""
-_LARGE_TYPE = """<style>
-.st-key-sentence p, .st-key-sliders p { font-size: 1.35rem; }
-.st-key-sliders p { position: relative; top: -0.45rem; }
-.st-key-sliders button p { top: 0; }
-.st-key-sliders { gap: 1.6rem; padding-top: 0.8rem; }
-.st-key-headline { zoom: 1.45; }
-</style>"""
+_STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text('utf-8')}</style>"
 
 
 class Page(Generic[Screen]):
@@ -65,136 +53,160 @@ class Page(Generic[Screen]):
         self.screen = self.state.screen
         self.pinned = self.screen.pinned if can_pin else None
         self._experiments = {experiment.question: experiment for experiment in experiments}
+        self._can_pin, self._previewing = can_pin, False
+        self._scene, self._verdicts = "", 0
 
-        title = next(lesson.title for lesson in LESSONS if lesson.path == name)
-        self._frame = frame(self.screen.present)
-        row = self._frame.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-        row.title(title, anchor=False)
-        self._can_pin, self._new_scene = can_pin, False
-        self._buttons = row.container(
-            horizontal=True, width="content", gap="xsmall", vertical_alignment="center"
+        self._frame = frame()
+        key = "presenting" if self.screen.present else "toolbar"
+        self._toolbar = self._frame.container(
+            key=key, horizontal=True, vertical_alignment="center", gap="xsmall"
         )
-        notices = self._frame.container(key="sentence", gap="xsmall")
-        self._line = notices.empty()
-        self._stage, side = self._frame.columns([3, 1], gap="medium")
-        self._headline = side.container(key="headline", horizontal=True, gap="small")
-        self._groups = side.container(horizontal=True, gap="xsmall")
-        self.sliders = side.container(key="sliders", gap="xxsmall")
-        self._beside = side.container()
-        with notices:
-            self._name_lost_uploads()
+        self._toolbar.title(next(each.title for each in LESSONS if each.path == name), anchor=False)
+        self._status = self._frame.container(key="status").empty()
+        with self._frame.container(key="notices", gap="xsmall"):
+            self._give_notices()
+        self.place = self._frame.container(key="stage", gap="xsmall")
+        self._parcels = self._frame.container(key="parcels")
 
-    def buttons(self, random: bool = True, toggles: Sequence[str] = (), quiz: bool = False) -> None:
+    def toolbar(
+        self,
+        groups: Mapping[str, Callable[[Any], None]],
+        random: bool = True,
+        toggles: Sequence[str] = (),
+        quiz: bool = False,
+    ) -> None:
         """`random` says whether the seed makes any difference. A `quiz` must give no answers."""
         state, screen = self.state, self.screen
-        with self._buttons:
+        with self._toolbar:
             if not screen.present:
+                for label, fill in groups.items():
+                    self._group(label, fill)
                 controls.menu(state, "Experiments", [*self._experiments], self._try, disabled=quiz)
-                if self._can_pin and screen.pin:
-                    controls.button(state, "Unpin", lambda: state.update(pin=""), name="pin")
-                elif self._can_pin:
-                    controls.button(
-                        state,
-                        "Pin this run",
-                        lambda: state.update(pin=state.screen.as_pin),
-                        name="pin",
-                    )
+                if self._can_pin:
+                    label = "Unpin" if screen.pin else "Pin"
+                    controls.button(state, label, self._pin, name="pin", help="Compare two runs.")
                 if random:
                     controls.button(
                         state, "New seed", lambda: state.update(seed=state.screen.next_seed)
                     )
-                controls.button(state, "Reset to the lesson", lambda: state.restart({}))
+                controls.button(state, "Reset", lambda: state.restart({}))
             controls.setting(state, *toggles, "present")
 
-    def groups(self, **groups: Callable[[Any], None]) -> None:
-        """Folded controls. A group's widgets are made only while it is open."""
-        for label, fill in groups.items() if not self.screen.present else ():
-            popover = self._groups.popover(
-                label, key=self.state.key(f"group_{label}"), on_change="rerun"
-            )
-            if popover.open:
-                with popover, st.container(width=260, gap="xsmall"):
-                    fill(self.state)
-
     def compute(self, function: Callable[..., Result], *arguments: Any) -> Done[Result]:
-        """A result that the page cannot do without."""
-        with failures.explained(self._stop):
-            return work.compute(function, *arguments, status=self._line)
+        if self._previewing:
+            return work.compute(function, *arguments, spare=True)
+        return work.compute(function, *arguments, status=self._status)
 
-    def stage(self, scene: Callable[..., Scene], arguments: Callable[[Screen], tuple]) -> None:
-        """Play `scene(*arguments(screen))`, beside the pinned screen's if there is one."""
-        if self.pinned:
-            titles = pinning.titles(self.pinned, self.screen)
-            compared = arguments(self.pinned), arguments(self.screen), titles
-            packed = self.compute(_packed_pair, scene, *compared)
-        else:
-            packed = self.compute(_packed, scene, arguments(self.screen))
-        viewer = session.current()
-        self._new_scene, viewer.scene = viewer.scene not in (None, packed.key), packed.key
-        with self._stage:
-            player.perform(self.state, packed.value)
-            if self.pinned and (rest := pinning.unlisted(self.pinned, self.screen)):
-                st.caption(escaped(rest))
-        if (click := self.state.dialog) and click.name == "share":
-            nouns = (self.screen.WORK[kind].noun for kind in uploads.in_use(self.state))
-            share.dialog(self.screen.replace(at=click.at), [f"Your {noun}" for noun in nouns])
-            self.state.dialog = None
+    def stage(
+        self,
+        scene: Callable[..., Scene],
+        arguments: Callable[[Screen], tuple],
+        lead: str,
+        dials: Sequence[Dial] = (),
+        named: Sequence[str] = (),
+        buttons: Sequence[Button] = (),
+    ) -> None:
+        """Play `scene(*arguments(screen))`, beside the pinned screen's if there is one.
 
-    def headline(self, figures: Callable[[Screen], Mapping[str, str]]) -> None:
-        """The large figures, with the pinned run's own under each."""
-        before = figures(self.pinned) if self.pinned else {}
-        for label, figure in figures(self.screen).items():
-            self._headline.metric(
-                f"{label}, now" if self.pinned else label,
-                figure,
-                f"pinned {before[label]}" if label in before else None,
-                delta_color="off",
-                delta_arrow="off",
-                width="content",
+        `lead` must be true at every step. The summary always has the `named` settings. If there
+        is no scene to show, the page says why and ends here.
+        """
+        screen, lost, refusals = self.screen, uploads.lost(self.state), list[str]()
+        dials = [*dials, *self._extra_dials(dials)]
+        packed = pack(BLANK)
+        with failures.explained(refusals.append):
+            packed = self._packed(scene, arguments, screen, final=False)
+        tried = None if refusals else self._experiment
+        basis, self._scene = staging.basis_of(screen, lost), identity(packed)
+        with self.place:
+            player.perform(
+                self.state,
+                packed,
+                basis=basis,
+                lead=refusals[0] if refusals else lead,
+                alarm=bool(refusals),
+                question=tried and tried.question,
+                answer=tried and tried.answer,
+                controls=[staging.describe(screen, dial, lost) for dial in dials],
+                buttons=[button._asdict() for button in buttons],
+                summary=staging.summary(screen, named, _settings_of(dials)),
             )
+            if self.pinned and (rest := pinning.unlisted(self.pinned, screen)):
+                st.caption(escaped(rest))
 
-    def note(self, text: str) -> None:
-        """Small print under the large figures."""
-        if not self.screen.present:
-            self._headline.caption(escaped(text), width="stretch")
+        def preview(report: Report) -> bytes:
+            if (changes := screen.changes_for(report)) is None:
+                raise InputError("That cannot be changed here.")
+            self._previewing = True
+            try:
+                return self._packed(scene, arguments, screen.after(changes), final=True)
+            finally:
+                self._previewing = False
+
+        with self._parcels:
+            previews.offer(basis, preview)
+        self._share()
+        if refusals:
+            st.stop()
+
+    def verdict(self, text: str, alarm: bool = False, button: Button | None = None) -> None:
+        """How the run ended, in the lead's place at the last step. A later one replaces it."""
+        self._verdicts += 1
+        data = {"kind": "verdict", "scene": self._scene, "run": session.current().run}
+        said = {"text": text, "alarm": alarm, "button": button and button._asdict()}
+        with self._parcels:
+            components.named("parcel")(key=f"verdict_{self._verdicts}", data=data | said)
 
     @property
-    def is_free_to_speak(self) -> bool:
-        """Whether no bad value or experiment has the sentence's place."""
-        return not self.state.problems and not self._experiment
-
-    def say(self, sentence: str, trouble: str = "") -> DeltaGenerator:
-        """What to look at. A bad value, an experiment or `trouble` with the run takes its place.
-
-        Returns the sentence's row, for a button that goes with it.
-        """
-        row = self._line.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-        if self.state.problems:
-            row.error(escaped(" ".join(self.state.problems)))
-        elif tried := self._experiment:
-            row.markdown(f"**{tried.question}** {tried.answer}", width="stretch")
-        else:
-            text = f":orange[**{escaped(trouble)}**]" if trouble else sentence
-            row.markdown(text, width="stretch")
-        return row
-
-    def beside(self, fill: Callable[[], object]) -> None:
-        """A small chart under the controls."""
-        if not self.screen.present:
-            with self._beside:
-                self._let_browser_paint()
-                fill()
+    def wants_verdict(self) -> bool:
+        """An experiment has its own answer."""
+        return not self._experiment
 
     def folds(self, folds: Mapping[str, Callable[[], None]]) -> None:
         """Tabs below the stage. Only the open one does any work."""
         if not self.screen.present:
-            self._let_browser_paint()
-            with self._frame:
+            with self._frame.container(key="folds"):
                 tabs = controls.tabs(self.state, list(folds))
             for tab, fill in zip(tabs, folds.values(), strict=True):
                 if tab.open:
                     with tab, failures.explained():
                         fill()
+
+    def _packed(
+        self,
+        scene: Callable[..., Scene],
+        arguments: Callable[[Screen], tuple],
+        screen: Screen,
+        final: bool,
+    ) -> bytes:
+        if not self.pinned:
+            return self.compute(_packed, scene, arguments(screen), final).value
+        pair = arguments(self.pinned), arguments(screen), pinning.titles(self.pinned, screen)
+        return self.compute(_packed_pair, scene, *pair, final).value
+
+    def _group(self, label: str, fill: Callable[[Any], None]) -> None:
+        """Folded controls, whose widgets are made only while they are open."""
+        popover = st.popover(label, key=self.state.key(f"group_{label}"), on_change="rerun")
+        if popover.open:
+            with popover, st.container(width=260, gap="xsmall"):
+                focus = '<div tabindex="-1" style="outline: none"></div>'
+                components.named("focus", html=focus)(key=f"focus_{label}")
+                fill(self.state)
+
+    def _extra_dials(self, main: Sequence[Dial]) -> list[Dial]:
+        """While presenting, the lecturer can bring any other setting onto the stage."""
+        if not self.screen.present or not main:
+            return []
+        offered = staging.offered(self.screen, _settings_of(main))
+        chosen = tuple(name for name in self.screen.extra if name in offered)
+
+        def choose(state: Any) -> None:
+            control = Control("Also on the stage", choices=offered)
+            controls.widget(state, "extra", control, chosen, lambda to: state.update(extra=to))
+
+        with self._toolbar:
+            self._group("Controls", choose)
+        return staging.dials(self.screen, *chosen)
 
     @property
     def _experiment(self) -> Experiment | None:
@@ -202,8 +214,11 @@ class Page(Generic[Screen]):
         model, experiments = type(self.screen), self._experiments.values()
         return next((each for each in experiments if _changes(model, each) == shown), None)
 
-    def _name_lost_uploads(self) -> None:
-        if lost := [self.screen.WORK[kind] for kind in uploads.lost(self.state)]:
+    def _give_notices(self) -> None:
+        state = self.state
+        if state.problems:
+            failures.show(" ".join(state.problems))
+        if lost := [self.screen.WORK[kind] for kind in uploads.lost(state)]:
             sentences = (
                 f"Your {each.noun} is not shown: uploads do not survive a link, a reload or a long "
                 f"break. Bring it again under **{each.uploaded_in}**."
@@ -211,35 +226,35 @@ class Page(Generic[Screen]):
             )
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.warning(" ".join(sentences))
-                controls.button(
-                    self.state, "Go on without", lambda: uploads.forget_lost(self.state)
-                )
+                controls.button(state, "Go on without", lambda: uploads.forget_lost(state))
 
-    def _let_browser_paint(self) -> None:
-        """What arrives together is drawn together, so Plotly would hold up a new stage."""
-        if self._new_scene:
-            turns.step_aside()
-            time.sleep(_PAINT_SECONDS)
+    def _share(self) -> None:
+        if (click := self.state.dialog) and click.name == "share":
+            nouns = (self.screen.WORK[kind].noun for kind in uploads.in_use(self.state))
+            share.dialog(self.screen.replace(at=click.at), [f"Your {noun}" for noun in nouns])
+            self.state.dialog = None
 
-    def _stop(self, message: str) -> NoReturn:
-        self._line.error(escaped(message))
-        if label := self.state.undo_label:  # the stage, which has this button, cannot be shown
-            with self._stage:
-                controls.button(self.state, label, self.state.undo)
-        st.stop()
+    def _pin(self) -> None:
+        self.state.update(pin="" if self.state.screen.pin else self.state.screen.as_pin)
 
     def _try(self, question: str) -> None:
-        self.state.restart(_changes(type(self.screen), self._experiments[question]))
+        """At step 0, so that the question comes before its answer."""
+        self.state.restart({**_changes(type(self.screen), self._experiments[question]), "at": 0})
 
 
-def frame(large: bool = False) -> DeltaGenerator:
+def frame() -> DeltaGenerator:
     """The container that holds a whole page, under the links to the others."""
-    st.html(_STYLE + _LARGE_TYPE if large else _STYLE)
+    st.html(_STYLE)
     page = st.container(key="page")
     with page:
-        courier.send()
+        with st.container(key="line_out"):
+            courier.send()
         navigation.bar()
     return page
+
+
+def _settings_of(dials: Sequence[Dial]) -> list[str]:
+    return [dial.name.partition(".")[0] for dial in dials]
 
 
 @cache
@@ -248,11 +263,12 @@ def _changes(model: type[BaseScreen], experiment: Experiment) -> Mapping[str, An
     return model(**experiment.changes, pin=pin).changes()
 
 
-def _packed(scene: Callable[..., Scene], arguments: tuple) -> bytes:
-    return pack(scene(*arguments))
+def _packed(scene: Callable[..., Scene], arguments: tuple, final: bool) -> bytes:
+    return pack(scene(*arguments, final=final), final=final)
 
 
 def _packed_pair(
-    scene: Callable[..., Scene], pinned: tuple, now: tuple, titles: tuple[str, str]
+    scene: Callable[..., Scene], pinned: tuple, now: tuple, titles: tuple[str, str], final: bool
 ) -> bytes:
-    return pack(side_by_side(scene(*pinned), scene(*now), titles))
+    scenes = scene(*pinned, final=final), scene(*now, final=final)
+    return pack(side_by_side(*scenes, titles), final=final)

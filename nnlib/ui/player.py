@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from nnlib.stage.packing import player, with_options
+from nnlib.stage.packing import identity, player, with_options
 from nnlib.ui import session
 from nnlib.ui.state import State
 
@@ -21,12 +21,13 @@ def _component() -> Callable[..., Any]:
 
 def show(key: str, packed: bytes) -> None:
     """A stage that only plays."""
-    _component()(key=key, data=with_options(packed, at=-1, large=False))
+    _component()(key=key, data=with_options(packed, id=identity(packed), at=-1))
 
 
-def perform(state: State, packed: bytes) -> None:
+def perform(state: State, packed: bytes, **options: Any) -> None:
     """The page's own stage. What the viewer does on it comes back through the courier."""
-    options = {
+    options |= {
+        "id": identity(packed),
         "at": state.screen.at,
         "large": state.screen.present,
         "leads": True,

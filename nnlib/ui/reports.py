@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from nnlib.data.drawing import ERASE
 
@@ -33,8 +33,25 @@ class Report(_Message):
     number: int = 0
     page: Name = ""
     name: Name
-    at: int = Field(default=-1, ge=-1, le=10_000_000)  # the step on screen; -1 is the last
+    at: float = Field(default=-1, ge=-1, le=10_000_000)  # the step on screen; -1 is the last
     ids: tuple[Annotated[int, Field(ge=0)], ...] = Field(default=(), max_length=3)
     tool: int = Field(default=0, ge=0, le=ERASE)
     path: list[tuple[float, float]] = Field(default=[], max_length=20_000)
+    setting: Name = ""
+    value: JsonValue = None  # for the setting, or the clicked item
+    typed: Annotated[str, Field(max_length=100)] | None = None  # in place of `value`
+    changes: dict[Name, JsonValue] = Field(default={}, max_length=20)  # in place of `setting`
+    charts: list[Name] | None = Field(default=None, max_length=20)  # those in view
     pages: dict[Name, Kept] = Field(default={}, max_length=10)  # from an earlier session
+
+
+class Wish(_Message):
+    key: Annotated[str, Field(max_length=300)]  # the browser's own name for the preview
+    report: Report
+
+
+class Wishes(_Message):
+    """The previews that the browser wants, most wanted first."""
+
+    basis: Name = ""
+    wishes: list[Wish] = Field(default=[], max_length=100)

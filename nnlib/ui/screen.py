@@ -1,13 +1,16 @@
 """All that a page shows, as settings. A link is a screen, written down."""
 
+import math
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field
 
-from nnlib.data.drawing import CLEARED
+from nnlib.data import drawing
 from nnlib.settings import BaseSettings, Control
 from nnlib.ui import links
+from nnlib.ui.reports import Report
+from nnlib.ui.typed import parse_number
 
 UploadName = Annotated[str, Field(pattern="^[0-9a-f]{0,12}$")]  # the file stays in its session
 
@@ -24,12 +27,12 @@ class BaseScreen(BaseSettings):
     """What every page's link can hold besides its lesson's settings."""
 
     WORK: ClassVar[Mapping[str, Work]] = {}
-    VIEWING: ClassVar[tuple[str, ...]] = ("present", "at", "tab")  # presets and Undo leave these
+    VIEWING: ClassVar[tuple[str, ...]] = ("present", "extra", "at", "tab")  # presets leave these
+    UNLISTED: ClassVar[tuple[str, ...]] = ()  # for neither the summary nor the lecturer's menu
 
-    present: Annotated[
-        bool, Control("Present", "Large type, the picture and the main sliders.")
-    ] = False
-    at: Annotated[int, Control("Paused step", limits=(-1, 10_000_000))] = -1
+    present: Annotated[bool, Control("Present")] = False
+    extra: Annotated[tuple[str, ...], Field(max_length=30), Control("Controls on the stage")] = ()
+    at: Annotated[float, Control("Paused step", limits=(-1, 10_000_000))] = -1
     pin: Annotated[str, Control("Pinned run")] = ""  # its query, after a "?"
     tab: Annotated[str, Field(max_length=40), Control("Open tab")] = ""  # empty for the first
 
@@ -46,7 +49,7 @@ class BaseScreen(BaseSettings):
     def own_work(self) -> list[str]:
         """The settings that hold work which no menu could bring back."""
         changes = self.changes()
-        return [name for name in self.WORK if changes.get(name, CLEARED) != CLEARED]
+        return [name for name in self.WORK if changes.get(name, drawing.CLEARED) != drawing.CLEARED]
 
     @property
     def pinned(self) -> Self | None:
@@ -82,6 +85,33 @@ class BaseScreen(BaseSettings):
         ]
         return screen.reset(*outdated) if outdated else screen
 
-    def picked(self, kind: str, ids: tuple[int, ...]) -> Mapping[str, Any] | None:
-        """The changes that a click on this item makes. None leaves it to the page's dialogs."""
+    def changes_for(self, report: Report) -> Mapping[str, Any] | None:
+        """What the viewer changed in the browser. None leaves a click to the page's dialogs."""
+        match report.name:
+            case "set" if report.setting:
+                return self.setting_to(report.setting, self._value_in(report))
+            case "set":
+                return report.changes
+            case "clear" if self.draws_on:
+                return {self.draws_on: drawing.CLEARED}
+            case "stroke" if self.draws_on:
+                drawn = getattr(self, self.draws_on)
+                return {self.draws_on: drawing.extended(drawn, report.tool, report.path)}
         return None
+
+    def setting_to(self, dial: str, value: Any) -> Mapping[str, Any]:
+        """The change that gives one of the stage's dials this value."""
+        name, _, place = dial.partition(".")
+        if name == "hidden":
+            return {name: (value,) * max(1, len(getattr(self, name)))}
+        if place:
+            items = enumerate(getattr(self, name))
+            return {name: [value if str(at) == place else item for at, item in items]}
+        return {name: value}
+
+    def _value_in(self, report: Report) -> Any:
+        if report.typed is None:
+            return report.value
+        name = report.setting.partition(".")[0]
+        whole = type(self).model_fields[name].annotation in (int, tuple[int, ...])
+        return parse_number(report.typed, self.control(name).label, math.inf, whole)

@@ -27,7 +27,8 @@ class Session:
     kept: dict[str, Kept] = field(default_factory=dict)  # of pages not opened in this session
     inbox: list[Report] = field(default_factory=list)
     acknowledged: int = 0  # the number of the last report taken in
-    scene: object = None  # the key of the last scene sent
+    charts: set[str] = field(default_factory=set)  # the keys of those that the viewer can see
+    presenting: bool = False  # lasts across pages
     # Until the viewer changes something, the widgets that this session has made. The browser may
     # have older ones from before a reconnection, whose changes reach no callback.
     made: set[str] | None = field(default_factory=set)
@@ -35,14 +36,26 @@ class Session:
     def link_to(self, page: str) -> dict[str, str]:
         """The query that shows a page as the viewer left it."""
         if page in self.states:
-            return self.states[page].address
-        return dict(parse_qsl(self.kept.get(page, Kept()).link, keep_blank_values=True))
+            query = dict(self.states[page].address)
+        else:
+            query = dict(parse_qsl(self.kept.get(page, Kept()).link, keep_blank_values=True))
+        query.pop("present", None)
+        return query | {"present": "1"} if self.presenting else query
+
+    @property
+    def run(self) -> str:
+        """Names this run of the whole page."""
+        return f"{self.token} {self.runs}"
 
     def take(self, reports: Sequence[Report]) -> None:
         for report in reports:
             if report.number > self.acknowledged:
-                self.inbox.append(report)
                 self.acknowledged = report.number
+                if report.name == "look":
+                    self.charts |= set(report.charts or ())
+                else:
+                    self.charts = self.charts if report.charts is None else set(report.charts)
+                    self.inbox.append(report)
 
     def deliver(self) -> None:
         """Pass on each report, and all that was kept, whose page has been opened."""
@@ -88,8 +101,11 @@ def open_state(name: str, model: type[Screen]) -> State[Screen]:
         session.states[name].arrive(query)
         session.made = None
     # Otherwise the query is no news: a quick second action still carries the address of the first.
+    if session.page != name:
+        session.charts = set()
     state, session.page = session.states[name], name
     session.deliver()
+    session.presenting = state.screen.present
     if state.address | {"at": ""} != query | {"at": ""}:  # the browser keeps the paused step itself
         st.query_params.from_dict(state.address)
     return state

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from nnlib.charts.figures import Figure
 from nnlib.engine.tracing import Trace
-from nnlib.ui import internals
+from nnlib.ui import components, internals, session
 from nnlib.ui.text import escaped
 
 # Dragging still zooms. On a phone the bar is always shown, and these would cover the title.
@@ -15,8 +15,14 @@ _SPARE_BUTTONS = "select2d", "lasso2d", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2
 
 
 def chart(figure: Figure, key: str, still: bool = False) -> None:
+    """Until a chart is in view, only its place: Plotly is slow to load and to draw."""
     config = {"displaylogo": False, "modeBarButtonsToRemove": _SPARE_BUTTONS, "staticPlot": still}
-    st.plotly_chart(figure, key=key, config=config, alt=figure.layout.meta)
+    with st.container(key=f"chart_{key}"):
+        if f"chart_{key}" in session.current().charts:
+            st.plotly_chart(figure, key=key, config=config, alt=figure.layout.meta)
+        else:
+            place = components.named("unseen", '<div style="height: 100%"></div>')
+            place(key=f"unseen_{key}", height=figure.layout.height)
 
 
 def table(place: DeltaGenerator, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

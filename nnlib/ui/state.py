@@ -87,16 +87,11 @@ class State(Generic[Screen]):
 
     def receive(self, report: Report) -> None:
         """Act on what the viewer did in the browser."""
-        draws_on = self.screen.draws_on
         if report.name == "undo":
             self.undo()
         elif report.name == "paused":
             self._apply({"at": report.at})
-        elif report.name == "clear" and draws_on:
-            self.update(**{draws_on: drawing.CLEARED})
-        elif report.name == "stroke" and draws_on:
-            self.update(**{draws_on: drawing.extended(self._drawing, report.tool, report.path)})
-        elif (changes := self.screen.picked(report.name, report.ids)) is not None:
+        elif (changes := self.screen.changes_for(report)) is not None:
             self.update(**changes)
         else:
             self.dialog, self.problems = report, []

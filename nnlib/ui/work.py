@@ -37,8 +37,12 @@ def compute(
     *arguments: Any,
     status: DeltaGenerator | None = None,
     slow: bool = False,
+    spare: bool = False,
 ) -> Done[Result]:
-    """`function(*arguments)`, which must be pure. Results are shared, so never change one."""
+    """`function(*arguments)`, which must be pure. Results are shared, so never change one.
+
+    `slow` work is known to be long. `spare` work gives way to any that a viewer is waiting for.
+    """
     key = _digest(_key_of((function, *arguments)))
     values = _value_of(arguments)
     show_at, shown = time.monotonic() + _SHOW_PROGRESS_AFTER, False
@@ -58,7 +62,7 @@ def compute(
         if status and not warmup.finished.is_set():
             waiting.enter_context(status)
             waiting.enter_context(st.spinner("Waking up: compiling the engine…", show_time=True))
-        result = _scheduler.compute(key, work, watch, slow)
+        result = _scheduler.compute(key, work, watch, slow, spare)
     if status and shown:
         status.empty()
     return Done(result, key)

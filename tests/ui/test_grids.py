@@ -1,6 +1,7 @@
 import pytest
 
-from nnlib.ui.grids import Editor, parse_number
+from nnlib.ui.grids import Editor
+from nnlib.ui.typed import parse_number
 
 
 @pytest.mark.parametrize(("typed", "value"), [(" 2 ", 2), ("−0,5", -0.5), ("1e-3", 0.001)])

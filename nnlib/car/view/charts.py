@@ -12,8 +12,6 @@ from nnlib.charts.figures import Figure
 from nnlib.charts.palette import ACTION_COLOURS, BLUE, RED, SAND, translucent
 from nnlib.engine.blueprint import Layer
 
-_COMPACT = 280
-
 
 def score(run: Run) -> Figure:
     line = figures.curve(run.curve_steps, run.scores, "score", BLUE)
@@ -33,7 +31,7 @@ def losses(run: Run) -> Figure:
         [line],
         figures.axis("training step"),
         figures.axis("", rangemode="tozero"),
-        _COMPACT,
+        figures.SMALL,
     )
 
 
@@ -47,7 +45,7 @@ def trips(run: Run, counts: Sequence[int]) -> Figure:
         [line],
         across,
         figures.axis("", rangemode="tozero"),
-        _COMPACT,
+        figures.SMALL,
     )
 
 

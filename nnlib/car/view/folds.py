@@ -9,6 +9,7 @@ from nnlib.car import brains, export
 from nnlib.car.explanation import trouble_with
 from nnlib.car.view import charts
 from nnlib.car.view.screen import Ground, Shown
+from nnlib.charts import figures
 from nnlib.progress import Progress
 from nnlib.ui import showing, uploads, work
 from nnlib.ui.state import State
@@ -33,17 +34,18 @@ def results(shown: Shown) -> None:
         )
 
 
-def training(shown: Shown) -> None:
+def training(shown: Shown, pinned: Shown | None) -> None:
     if not shown.run:
         st.caption("A loaded brain has no training to show. Under World, let it go on learning.")
         return
-    run = shown.run.value
+    run, other = shown.run.value, pinned.run.value if pinned and pinned.run else None
     counts = work.compute(_trips_by_checkpoint, shown.run, shown.ground).value
     left, right = st.columns(2)
     with left:
         showing.chart(charts.trips(run, counts), "trips")
-        showing.chart(charts.losses(run), "losses")
+        showing.chart(figures.with_pinned(charts.losses, run, other), "losses")
     with right:
+        showing.chart(figures.with_pinned(charts.score, run, other), "score")
         showing.chart(charts.visits(run), "visits")
 
 

@@ -12,6 +12,7 @@ from nnlib.stage import plotting
 from nnlib.stage.scene import (
     Act,
     Caption,
+    Curve,
     Frames,
     Labels,
     Layer,
@@ -21,9 +22,11 @@ from nnlib.stage.scene import (
     Points,
     Polygons,
     Rasters,
+    Readout,
     Scene,
     Tool,
 )
+from nnlib.wording import percent
 
 _EVERY_STEP_UNTIL, _THEN_EVERY = 600, 50
 _MOST_NEURONS = 64
@@ -31,23 +34,28 @@ _SAND_RAMP = plotting.ramp(SAND, SAND, np.interp(np.arange(256), (100, 156), (0,
 _BODY = np.array([(15, 0), (-11, 9), (-6, 0), (-11, -9)])
 
 
-def scene(drive: Drive, sand: np.ndarray, discount: float) -> Scene:
+def scene(drive: Drive, sand: np.ndarray, discount: float, final: bool = False) -> Scene:
     last = len(drive.record.actions)
     early, late = (
         np.arange(min(last, _EVERY_STEP_UNTIL)),
         np.arange(_EVERY_STEP_UNTIL, last, _THEN_EVERY),
     )
     steps = np.concatenate([early, late, [last]])
+    trips, on_sand = (
+        np.concatenate([[0], np.cumsum(flags)])[steps]
+        for flags in (drive.record.arrived, drive.record.on_sand)
+    )
+    drawn = slice(-1 if final else 0, None)
+    readouts = [
+        Readout("Trips", [str(count) for count in trips[drawn]]),
+        Readout("On sand", [percent(share, 1) for share in (on_sand / steps.clip(1))[drawn]]),
+    ]
     # Frame t shows the choice that made step t, so the first two frames show the same choice.
-    chosen = decisions(drive, np.maximum(steps - 1, 0), discount)
+    chosen = decisions(drive, np.maximum(steps[drawn] - 1, 0), discount)
+    panels = [_map(drive, sand, steps[drawn]), _brain(chosen, drive.senses.names)]
+    curves = [Curve("trips", BLUE, trips, rises=True)]
     return Scene(
-        acts=[
-            Act(
-                steps,
-                [_map(drive, sand, steps), _brain(chosen, drive.senses.names)],
-                _caption(drive, steps, chosen, discount),
-            )
-        ],
+        acts=[Act(steps, panels, _caption(chosen, discount), readouts, curves)],
         description="The car's test drive on the map, with its sensors and Q-values",
         rate=30,
         legend=[Tool(1, "Sand", SAND, radius=BRUSH_RADIUS / world.WIDTH), plotting.ERASER],
@@ -55,15 +63,11 @@ def scene(drive: Drive, sand: np.ndarray, discount: float) -> Scene:
     )
 
 
-def _caption(drive: Drive, steps: np.ndarray, chosen: Decisions, discount: float) -> Caption:
-    trips, on_sand = (
-        np.cumsum([0, *flags.tolist()])[steps]
-        for flags in (drive.record.arrived, drive.record.on_sand)
-    )
-    columns = [trips, 100 * on_sand / np.maximum(steps, 1), chosen.actions, chosen.rewards]
+def _caption(chosen: Decisions, discount: float) -> Caption:
+    columns = [chosen.actions, chosen.rewards]
     columns += [chosen.rewards, chosen.best_next, chosen.targets, chosen.taken]
     text = (
-        "Trips {0}, on sand {1}%. It goes {w} and earns {3}.\n"
+        "It goes {w} and earns {3}.\n"
         "Target = reward + discount × best next Q = "
         f"{{3}} + {discount:g} × {{3}} = {{3}}; Q was {{3}}."
     )

@@ -7,6 +7,7 @@ import numpy as np
 from nnlib import car
 from nnlib.car.maps import MAPS, painted
 from nnlib.car.settings import MAX_DEPTH
+from nnlib.car.training import checkpoint_steps
 from nnlib.car.view.scene import scene
 from nnlib.data.drawing import Drawing
 from nnlib.engine.blueprint import Layer
@@ -17,6 +18,7 @@ from nnlib.stage.scene import Scene
 from nnlib.ui import controls, uploads
 from nnlib.ui.page import Page
 from nnlib.ui.screen import BaseScreen, UploadName, Work
+from nnlib.ui.staging import Dial
 from nnlib.ui.state import State
 from nnlib.ui.work import Done
 
@@ -34,6 +36,8 @@ class Screen(car.Settings, BaseScreen):
         "test_drawing": Work("sand", rests_on=("map", "test_map")),
         "brain": Work("loaded brain", uploaded_in="Take home"),
     }
+
+    UNLISTED: ClassVar = ("stage",)
 
     test_map: Annotated[str, Control("Test map", choices={"same": "The same", **MAPS})] = "same"
     new_sand: Annotated[
@@ -89,8 +93,8 @@ def shown_by(page: Page[Screen], screen: Screen) -> Shown:
     return Shown(run, page.compute(_test, brain, screen.stage, settings, ground), ground)
 
 
-def scene_on(drive: car.Drive, ground: Ground, discount: float) -> Scene:
-    return scene(drive, ground.sand, discount)
+def scene_on(drive: car.Drive, ground: Ground, discount: float, final: bool) -> Scene:
+    return scene(drive, ground.sand, discount, final)
 
 
 def _layers(brain: car.Run | list[Layer], step: int = -1) -> list[Layer]:
@@ -109,17 +113,14 @@ def _test(
     return car.drive(_layers(brain, step), ground.sand, settings=settings)
 
 
-def checkpoint_slider(state: State[Screen], run: car.Run) -> None:
-    steps = run.checkpoint_steps.tolist()
-    control = Control("Brain after step", "From clueless to skilled.", tuple(steps))
-    chosen = steps[run.checkpoint_at(state.screen.stage)]
-    controls.widget(
-        state,
-        "checkpoint_slider",
-        control,
-        chosen,
-        lambda step: state.update(stage=step if step < steps[-1] else -1),
+def checkpoint_dial(screen: Screen) -> Dial:
+    *earlier, last = checkpoint_steps(screen.steps).tolist()
+    control = Control(
+        "Brain after step", "From clueless to skilled.", (*earlier, -1), words={-1: f"{last:,}"}
     )
+    unfinished = 0 <= screen.stage < last
+    chosen = max(step for step in earlier if step <= screen.stage) if unfinished else -1
+    return Dial("stage", control, chosen)
 
 
 def world_controls(state: State[Screen]) -> None:
@@ -154,6 +155,7 @@ def learning_controls(state: State[Screen]) -> None:
 
 
 def brain_controls(state: State[Screen]) -> None:
+    uploads.switch(state, "brain", "Use your loaded brain")
     controls.setting(state, "policy")
     if state.screen.policy == "epsilon":
         controls.setting(state, "epsilon")

@@ -6,28 +6,24 @@ from functools import partial
 from nnlib import classifier
 from nnlib.classifier.diagnosis import Diagnosis
 from nnlib.classifier.view.screen import Screen
-from nnlib.ui import controls, uploads, work
+from nnlib.ui import uploads, work
 from nnlib.ui.page import Page
-from nnlib.ui.text import escaped
+from nnlib.ui.staging import Button
+
+LEAD = "Each neuron's map is one simple pattern, and the boundary is their weighted sum."
 
 
-def say(page: Page[Screen], trained: work.Done[classifier.Run]) -> Callable[[], None]:
+def give_verdict(page: Page[Screen], trained: work.Done[classifier.Run]) -> Callable[[], None]:
     """Say what is known now. The function returned tries the cures, once the page is all sent."""
-    found = page.compute(classifier.diagnose, trained).value
     if page.screen.edits or page.screen.off:
-        page.say("The last frame is the trained network with your edits.")
+        page.verdict("This is the trained network with your edits.")
     elif uploads.current(page.state, "model"):
-        page.say("This is your loaded model. Change any setting to train a new one.")
-    elif not found or not page.is_free_to_speak:
-        page.say(
-            "Each neuron's map is one simple pattern, and the boundary is their weighted sum. "
-            "Press Play to see it form."
-        )
-    elif work.is_known(classifier.advise, trained):
+        page.verdict("This is your loaded model. Change any setting to train a new one.")
+    elif page.wants_verdict and (found := page.compute(classifier.diagnose, trained).value):
+        if not work.is_known(classifier.advise, trained):
+            _without_cure(page, found)
+            return partial(_advise, page, trained, found)
         _advise(page, trained, found)
-    else:
-        _without_cure(page, found)
-        return partial(_advise, page, trained, found)
     return lambda: None
 
 
@@ -38,11 +34,10 @@ def _advise(page: Page[Screen], trained: work.Done[classifier.Run], found: Diagn
         return
     changes = [(Screen.control(name), value) for name, value in advice.changes.items()]
     listed = "; ".join(f"{control.label} {control.describe(value)}" for control, value in changes)
-    with page.say("", trouble=advice.sentence):
-        apply = partial(page.state.update, **advice.changes)
-        controls.button(page.state, advice.action, apply, type="primary", help=listed)
+    cure = Button(advice.action, {"name": "set", "changes": advice.changes}, listed)
+    page.verdict(advice.sentence, alarm=True, button=cure)
 
 
 def _without_cure(page: Page[Screen], found: Diagnosis) -> None:
     """A low score may be all that noisy data allows, so it is no alarm."""
-    page.say(escaped(found.sentence), trouble="" if found.kind == "low" else found.sentence)
+    page.verdict(found.sentence, alarm=found.kind != "low")

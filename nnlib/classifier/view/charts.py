@@ -20,14 +20,12 @@ def losses(run: Run) -> Figure:
     later = slice(1 if len(run.steps) > 1 else 0, None)  # step 0 has no place on a log scale
     curves = [figures.curve(run.steps[later], run.train.losses[later], "train", BLUE)]
     if len(run.problem.test):
-        curves.append(
-            figures.curve(run.steps[later], run.test.losses[later], "test", RED, dash="dash")
-        )
+        curves.append(figures.curve(run.steps[later], run.test.losses[later], "test", RED))
     return figures.figure(
         "Loss",
         curves,
         figures.axis("step", **_LOG),
-        _loss_axis(judged(run).losses),
+        _loss_axis(judged(run).losses[later]),
         figures.SMALL,
     )
 
@@ -97,7 +95,7 @@ def cell_text(result: Result, by_loss: bool) -> str:
 def settings_map(
     results: Sequence[Result], measure: Measure, by_loss: bool, marked: int | None = None
 ) -> Figure:
-    """`results` may be only the first rows. `marked` is the place of the one on the stage."""
+    """`marked` is the place of the one on the stage."""
     scores = np.full(len(SIZES) * len(RATES), np.nan)
     for at, result in enumerate(results):
         if not result.diverged:
@@ -168,7 +166,8 @@ def _loss_axis(losses: np.ndarray) -> dict:
     decades = np.ptp(np.log10(seen)) if len(seen) else 0
     if decades < 1.3:
         return figures.axis("", rangemode="tozero")
-    return figures.axis("", type="log", dtick=int(decades // 5 + 1), exponentformat="power")
+    ticks = "D2" if decades < 3 else int(decades // 5 + 1)  # D2 also marks 2 and 5
+    return figures.axis("", type="log", dtick=ticks, exponentformat="power")
 
 
 def _cell_labels(shape: tuple[int, ...], texts: list[str]) -> figures.Series:

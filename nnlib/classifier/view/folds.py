@@ -3,6 +3,7 @@
 import streamlit as st
 
 from nnlib import classifier
+from nnlib.charts import figures
 from nnlib.classifier import export
 from nnlib.classifier.view import charts
 from nnlib.data.export import dataset_csv
@@ -11,7 +12,7 @@ from nnlib.ui.state import State
 from nnlib.wording import count, number
 
 
-def results(run: classifier.Run) -> None:
+def results(run: classifier.Run, pinned: classifier.Run | None) -> None:
     problem = run.problem
     split = f"{count(len(problem.train), 'training point')}, and none left for a test."
     if len(problem.test):
@@ -21,6 +22,7 @@ def results(run: classifier.Run) -> None:
         )
     # Each render searches the tab for its first focusable element; this one's help is early.
     st.caption(split, help="The network learns from the training points alone.")
+    showing.chart(figures.with_pinned(charts.losses, run, pinned), "losses")
     picture, matrix = st.columns(2)
     with picture:
         showing.chart(charts.boundary(run), "boundary")

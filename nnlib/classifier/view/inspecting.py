@@ -13,7 +13,7 @@ from nnlib.stage.packing import pack
 from nnlib.ui import controls, failures, player, showing
 from nnlib.ui.reports import Report
 from nnlib.ui.state import State
-from nnlib.wording import count, number, vector
+from nnlib.wording import number, vector
 
 
 def dialogs(state: State[Screen], run: classifier.Run) -> None:
@@ -26,12 +26,6 @@ def dialogs(state: State[Screen], run: classifier.Run) -> None:
             case "edge", (layer, at, source) if _has_edge(run, layer, at, source):
                 _edit_weight(state, run, (layer, at, source), frame)
         state.dialog = None
-
-
-def remove_edits_button(state: State[Screen]) -> None:
-    if edits := len(state.screen.edits) + len(state.screen.off):
-        label = f"Remove {count(edits, 'edit')} to the network"
-        controls.button(state, label, lambda: state.replace(edits=(), off=()), name="remove_edits")
 
 
 def fold(state: State[Screen], run: classifier.Run) -> None:

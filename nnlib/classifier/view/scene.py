@@ -7,9 +7,20 @@ import numpy as np
 from nnlib.charts.palette import BLUE, CLASS_COLOURS, GREY, RED
 from nnlib.classifier import Run
 from nnlib.classifier.editing import Neuron
-from nnlib.classifier.scoring import score_text
+from nnlib.classifier.scoring import judged, measure_of, score_text
 from nnlib.stage import plotting
-from nnlib.stage.scene import Act, Caption, Frames, Labels, Layer, Panel, Rasters, Scene
+from nnlib.stage.scene import (
+    Act,
+    Caption,
+    Curve,
+    Frames,
+    Labels,
+    Layer,
+    Panel,
+    Rasters,
+    Readout,
+    Scene,
+)
 from nnlib.wording import number
 
 MOST_NEURONS = 12  # drawn in a layer; a wider one shows its strongest
@@ -18,20 +29,46 @@ _MAP_RAMP = plotting.ramp(BLUE, RED, 0.9 * _DISTANCE)
 
 
 def scene(
-    run: Run, hard: bool = False, show_test: bool = True, off: Collection[Neuron] = ()
+    run: Run,
+    hard: bool = False,
+    show_test: bool = True,
+    off: Collection[Neuron] = (),
+    final: bool = False,
 ) -> Scene:
+    frames = slice(-1 if final else 0, None)
     dataset = run.problem.dataset
     own_points = not dataset.from_table and not dataset.regression
     prefix = "" if dataset.from_table or len(dataset.classes) > 4 else "Class "
     names = [f"{prefix}{name}" for name in dataset.classes]
-    panels = [_boundary(run, hard, show_test), _network(run, off)]
+    panels = [_boundary(run, frames, hard, show_test), _network(run, frames, off)]
     return Scene(
-        acts=[Act(run.steps, panels, _caption(run, show_test))],
+        acts=[Act(run.steps, panels, _caption(run, show_test), _readouts(run), _curves(run))],
         description="The decision boundary over the data, and the network with each neuron's map",
         rate=9,
         legend=plotting.class_tools(names, erasable=own_points),
         drawable=own_points,
     )
+
+
+def _readouts(run: Run) -> list[Readout]:
+    measure, (losses, scores) = measure_of(run.problem), judged(run)
+    loss_texts, overall = [number(loss, 3) for loss in losses], [""] * len(losses)
+    if run.diverged_at is not None:
+        loss_texts[-1] = "diverged"
+    elif len(run.problem.dataset):
+        overall[-1] = number(run.loss)
+    return [
+        Readout(measure.score, list(map(score_text, scores))),
+        Readout(measure.loss, loss_texts),
+        Readout("Loss on all points, with the penalty:", overall, small=True),
+    ]
+
+
+def _curves(run: Run) -> list[Curve]:
+    """On a log scale."""
+    parts = [("training loss", BLUE, run.train.losses), ("test loss", RED, run.test.losses)]
+    parts = parts[: 2 if len(run.problem.test) else 1]
+    return [Curve(name, colour, np.log(losses.clip(1e-6))) for name, colour, losses in parts]
 
 
 def _caption(run: Run, show_test: bool) -> Caption:
@@ -51,10 +88,10 @@ def _caption(run: Run, show_test: bool) -> Caption:
     return Caption([f"{line}\n{run.problem.picture_note or note}" for line in scores])
 
 
-def _boundary(run: Run, hard: bool, show_test: bool) -> Panel:
+def _boundary(run: Run, frames: slice, hard: bool, show_test: bool) -> Panel:
     problem, dataset = run.problem, run.problem.dataset
     size = 56 if problem.outputs == 1 else 44 if problem.outputs < 5 else 32
-    leads = problem.leads(run.values(problem.grid(size), slice(None)))
+    leads = problem.leads(run.values(problem.grid(size), frames))
     opacity = np.full(256, 0.35) if hard else 0.08 + 0.42 * _DISTANCE
     if problem.outputs == 1:
         opacity[126:130] = 0.8  # a line where the answer changes
@@ -97,7 +134,7 @@ def _boundary(run: Run, hard: bool, show_test: bool) -> Panel:
     return Panel(layers, axes=plotting.axes(dataset.feature_names, problem.bounds))
 
 
-def _network(run: Run, off: Collection[Neuron]) -> Panel:
+def _network(run: Run, frames: slice, off: Collection[Neuron]) -> Panel:
     problem, depth = run.problem, len(run.history)
     strengths = [np.square(layer.weights, dtype=float).sum(axis=0) for layer in run.layers]
     for layer, at in off:  # still drawn, so that they can be switched back on
@@ -122,7 +159,14 @@ def _network(run: Run, off: Collection[Neuron]) -> Panel:
     input_names = [problem.input_names[at] for at in shown[0]]
     layers = [
         _edges(run, shown, places),
-        _maps(run, neurons, np.concatenate(places), np.repeat(sides, list(map(len, shown))), off),
+        _maps(
+            run,
+            frames,
+            neurons,
+            np.concatenate(places),
+            np.repeat(sides, list(map(len, shown))),
+            off,
+        ),
         Labels(
             xy=np.column_stack([across, np.full(depth + 1, 0.02)]),
             texts=footings,
@@ -158,11 +202,16 @@ def _edges(run: Run, shown: list[np.ndarray], places: list[np.ndarray]) -> Layer
 
 
 def _maps(
-    run: Run, neurons: np.ndarray, places: np.ndarray, sides: np.ndarray, off: Collection[Neuron]
+    run: Run,
+    frames: slice,
+    neurons: np.ndarray,
+    places: np.ndarray,
+    sides: np.ndarray,
+    off: Collection[Neuron],
 ) -> Layer:
     problem, depth = run.problem, len(run.history)
     size = 12 if len(neurons) < 32 else 9
-    values = run.values(problem.grid(size), slice(None), neurons)
+    values = run.values(problem.grid(size), frames, neurons)
     with np.errstate(all="ignore"):
         values[:, -problem.outputs :] = problem.leads(values[:, -problem.outputs :])
         # Each on its own scale, unless it has faded to almost nothing.

@@ -1,6 +1,6 @@
 """What the classifier page shows, and its controls."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -17,9 +17,12 @@ from nnlib.settings import Control
 from nnlib.stage.packing import pack
 from nnlib.ui import controls, own_data, uploads
 from nnlib.ui.page import Page
+from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen, UploadName, Work
+from nnlib.ui.staging import Button
 from nnlib.ui.state import State
 from nnlib.ui.work import Done
+from nnlib.wording import count
 
 EDITED = (-1_000_000, 1_000_000)
 _TRAINING = (*classifier.Settings.model_fields, "table")  # all that a trained network rests on
@@ -45,14 +48,21 @@ class Screen(classifier.Settings, BaseScreen):
         tuple[Neuron, ...], Field(max_length=400), Control("Neurons off", limits=(0, 1_000))
     ] = ()
 
-    def picked(self, kind: str, ids: tuple[int, ...]) -> Mapping[str, Any] | None:
-        match kind, ids:
+    @property
+    def class_count(self) -> int:
+        return self.classes if self.dataset == "many_clouds" else 2
+
+    def changes_for(self, report: Report) -> Mapping[str, Any] | None:
+        match report.name, report.ids:
             case "neuron", (layer, at) if 0 < layer <= len(self.hidden):
                 return {"off": sorted(set(self.off) ^ {(layer, at)})}
             case "cell", (place,):
                 chosen = classifier.map_of(self.part(classifier.Settings))[place]
                 return {"learning_rate": chosen.learning_rate, "hidden": chosen.hidden}
-        return None
+            case "class", _:  # under a cleared drawing, the dataset only gives the classes
+                more = self.class_count + 1
+                return {"dataset": "many_clouds", "classes": more, "drawing": self.drawing}
+        return super().changes_for(report)
 
 
 def preview() -> bytes:
@@ -96,16 +106,14 @@ def _sample_controls(state: State[Screen]) -> None:
     controls.setting(state, "show_test")
 
 
-def add_class_button(state: State[Screen]) -> None:
-    """With only the viewer's own points, the dataset just says how many classes there are."""
+def buttons(state: State[Screen]) -> Iterator[Button]:
     screen = state.screen
-    classes = screen.classes if screen.dataset == "many_clouds" else 2
     drawable = own_data.dataset(state) is None and not SHAPES[screen.dataset].regression
-    if drawable and is_cleared(screen.drawing) and classes < MAX_CLASSES:
-        more = {"dataset": "many_clouds", "classes": classes + 1}
-        controls.button(
-            state, "Add a class", lambda: state.update(**more, drawing=state.screen.drawing)
-        )
+    if drawable and is_cleared(screen.drawing) and screen.class_count < MAX_CLASSES:
+        yield Button("Add a class", {"name": "class"})
+    if edits := len(screen.edits) + len(screen.off):
+        removal = {"name": "set", "changes": {"edits": [], "off": []}}
+        yield Button(f"Remove {count(edits, 'edit')}", removal, "Back to the trained network.")
 
 
 def network_controls(state: State[Screen]) -> None:

@@ -1,12 +1,9 @@
 """The folds that train many networks: the map of settings, and the band of seeds."""
 
-import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from nnlib import classifier
 from nnlib.classifier.scoring import Measure, judged, score_text
@@ -30,30 +27,22 @@ def settings_map(state: State, measure: Measure) -> None:
     if not _asked(state, "map", variants, "every learning rate by every hidden size"):
         return
     by_loss = st.segmented_control("Show", ["Score", "Loss"], default="Score", required=True)
-    status, place = st.empty(), st.empty()
-    results: list[Result] = []
-    for results, waited in _in_parts(state, variants, len(RATES), status):
-        if waited and len(results) < len(variants):
-            with place:
-                figure = charts.settings_map(results, measure, by_loss == "Loss")
-                showing.chart(figure, f"map_{len(results)}", still=True)
-
+    results = _in_parts(state, variants, len(RATES))
     marked = variants.index(settings) if settings in variants else None
     labels = [
         f"Rate {each.settings.learning_rate:g}, size {each.settings.hidden[0]}: "
         + charts.cell_text(each, by_loss == "Loss")
         for each in results
     ]
-    with place:
-        figure = charts.settings_map(results, measure, by_loss == "Loss", marked)
-        cells.chart(figure, "cell", labels, len(RATES))
+    figure = charts.settings_map(results, measure, by_loss == "Loss", marked)
+    cells.chart(figure, "cell", labels, len(RATES))
 
 
 def luck(state: State, measure: Measure) -> None:
     variants = classifier.seeds_of(state.screen.part(classifier.Settings))
     if not _asked(state, "luck", variants, "these settings, each from another seed"):
         return
-    *_, (results, _) = _in_parts(state, variants, 1, st.empty())
+    results = _in_parts(state, variants, 1)
     if finals := [np.array(judged(each))[:, -1] for each in results if not each.diverged]:
         (low, worst), (high, best) = np.min(finals, axis=0), np.max(finals, axis=0)
         st.markdown(
@@ -75,20 +64,14 @@ def _asked(state: State, name: str, variants: list[classifier.Settings], what: s
     return asked.request == request
 
 
-def _in_parts(
-    state: State, variants: list[classifier.Settings], size: int, status: DeltaGenerator
-) -> Iterator[tuple[list[Result], bool]]:
-    """The results so far after each part, and whether it was slow. Each part is cached."""
-    dataset, results = own_data.dataset(state), []
+def _in_parts(state: State, variants: list[classifier.Settings], size: int) -> list[Result]:
+    """Each part is cached, so an interrupted sweep goes on from where it was."""
+    dataset, results, status = own_data.dataset(state), list[Result](), st.empty()
     work.compute(check_budget, variants, dataset)
     for start in range(0, len(variants), size):
-        began = time.monotonic()
-        results += work.compute(
-            classifier.sweep, variants[start : start + size], dataset, slow=True
-        ).value
-        if waited := time.monotonic() - began > 0.05:
-            status.progress(
-                len(results) / len(variants), f"Trained {len(results)} of {len(variants)}"
-            )
-        yield results, waited
+        request = classifier.sweep, variants[start : start + size], dataset
+        if not work.is_known(*request):
+            status.progress(start / len(variants), f"Trained {start} of {len(variants)}")
+        results += work.compute(*request, slow=True).value
     status.empty()
+    return results

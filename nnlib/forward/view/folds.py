@@ -8,10 +8,19 @@ import streamlit as st
 from nnlib import forward
 from nnlib.data.export import to_csv
 from nnlib.engine.blueprint import Layer
-from nnlib.forward import export
-from nnlib.ui import grids, showing, uploads
+from nnlib.forward import descent, export
+from nnlib.forward.view import charts
+from nnlib.ui import grids, showing, uploads, work
 from nnlib.ui.state import State
 from nnlib.wording import number, numeral
+
+
+def formulas(settings: forward.Settings, trace: forward.Trace) -> None:
+    lines, picture = st.columns([3, 2])
+    with lines:
+        showing.formulas(trace)
+    with picture:
+        showing.chart(work.compute(charts.surface, settings).value, "surface")
 
 
 def edit(state: State, trace: forward.Trace) -> None:

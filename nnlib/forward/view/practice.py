@@ -9,15 +9,15 @@ from nnlib.errors import InputError
 from nnlib.forward.view.screen import Screen
 from nnlib.settings import Control
 from nnlib.ui import controls
-from nnlib.ui.grids import parse_number
 from nnlib.ui.state import State
 from nnlib.ui.text import escaped
+from nnlib.ui.typed import parse_number
 
 _LONGEST_ANSWER = 40
 
 
-def exercise(state: State[Screen], trace: forward.Trace) -> int:
-    """Returns how many answers are right."""
+def exercise(state: State[Screen], trace: forward.Trace) -> None:
+    score = st.empty()
     names = [name for layer in trace.layers for name in layer.names]
     answers: dict[str, float] = {}
     notes = {}
@@ -41,7 +41,7 @@ def exercise(state: State[Screen], trace: forward.Trace) -> int:
             ":green[**Right**]" if mark.right else f":red[**Not yet.**] {mark.hint}"
         )
     controls.button(state, "New exercise", lambda: _next_exercise(state))
-    return sum(mark.right for mark in marks.values())
+    score.metric("Right so far", f"{sum(mark.right for mark in marks.values())} of {len(names)}")
 
 
 def _typed(screen: Screen, names: list[str]) -> dict[str, str]:

@@ -1,19 +1,27 @@
 """What the forward propagation page shows, and its controls."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
+import numpy as np
 import streamlit as st
 from pydantic import Field
 
 from nnlib import forward
+from nnlib.engine.blueprint import Layer
+from nnlib.forward.settings import MAX_WIDTH
 from nnlib.forward.view.scene import scene
 from nnlib.settings import Control
 from nnlib.stage.packing import pack
 from nnlib.ui import controls
+from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen, Work
+from nnlib.ui.staging import Button
 from nnlib.ui.state import State
+from nnlib.ui.typed import parse_number
 
+_ENDS = {"inputs": "input", "targets": "output"}  # the settings whose lengths size the network
 _NETWORK = "inputs", "width", "depth", "weights", "activation", "output_activation", "seed"
 
 
@@ -25,7 +33,9 @@ class Screen(forward.Settings, BaseScreen):
     }
     VIEWING: ClassVar = (*BaseScreen.VIEWING, "practice")
 
-    practice: Annotated[bool, Control("Practice", "Hide the values, and work them out.")] = False
+    UNLISTED: ClassVar = ("targets", "learning_rate", "steps", "loss", "train_biases")  # backward's
+
+    practice: Annotated[bool, Control("Practice")] = False
     answers: Annotated[  # as typed, node by node, between semicolons
         str, Field(max_length=2_000), Control("Practice answers")
     ] = ""
@@ -45,6 +55,34 @@ class Screen(forward.Settings, BaseScreen):
         """Whether the seed fills in any weights."""
         pairs = zip(self.layers, self.replace(seed=self.seed ^ 1).layers, strict=True)
         return any((ours.weights != other.weights).any() for ours, other in pairs)
+
+    def changes_for(self, report: Report) -> Mapping[str, Any] | None:
+        match report.name, report.ids:
+            case "input", (at,):
+                return self.setting_to(f"inputs.{at}", _number_in(report, "The input"))
+            case "weight", (index, node, place):
+                layers = self.layers
+                table = np.column_stack(layers[index][::-1])
+                table[node, place] = _number_in(report, "The weight" if place else "The bias")
+                layers[index] = Layer(table[:, 1:], table[:, 0])
+                return {"weights": self.with_layers(layers)}
+            case "add", () if report.setting in _ENDS:
+                return {report.setting: (*getattr(self, report.setting), 1)}
+            case "remove", () if report.setting in _ENDS:
+                return {report.setting: getattr(self, report.setting)[:-1]}
+        return super().changes_for(report)
+
+
+def _number_in(report: Report, name: str) -> float:
+    return parse_number(report.value if report.typed is None else report.typed, name)
+
+
+def buttons(screen: Screen) -> Iterator[Button]:
+    for setting, noun in _ENDS.items():
+        size = len(getattr(screen, setting))
+        for sign, name, possible in ("+", "add", size < MAX_WIDTH), ("−", "remove", size > 1):
+            report = {"name": name, "setting": setting} if possible else None
+            yield Button(f"{sign} {noun}", report, f"{name.capitalize()} an {noun}.")
 
 
 def preview() -> bytes:

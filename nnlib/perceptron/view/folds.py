@@ -1,9 +1,12 @@
 """The folds below the perceptron's stage."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
 from nnlib import perceptron
+from nnlib.charts import figures
 from nnlib.data import Dataset
 from nnlib.data.drawing import CLEARED
 from nnlib.data.export import dataset_csv
@@ -12,18 +15,20 @@ from nnlib.perceptron import export
 from nnlib.perceptron.settings import MAX_TYPED_POINTS
 from nnlib.perceptron.view import charts
 from nnlib.perceptron.view.screen import MOST_CLASSES
-from nnlib.ui import grids, showing, uploads
+from nnlib.ui import controls, grids, showing, uploads
 from nnlib.ui.state import State
+from nnlib.ui.typed import parse_number
 from nnlib.wording import count, number, vector
 
 _MOST_UPDATES, _MOST_TYPED_NUMBERS = 200, 1_000
 
 
-def results(run: perceptron.Run, outcome: str) -> None:
+def results(run: perceptron.Run, pinned: perceptron.Run | None, outcome: str) -> None:
     st.caption(f"{outcome} The best weights are {vector(run.weights)}.")
     picture, table = st.columns(2)
     with picture:
         showing.chart(charts.boundary(run), "boundary")
+        showing.chart(figures.with_pinned(charts.mistakes, run, pinned), "mistakes")
     steps = perceptron.steps_of(run, np.flatnonzero(run.history.mistakes)[:_MOST_UPDATES] + 1)
     first = f"The first {len(steps)} of " if len(steps) < run.updates else ""
     table.caption(f"{first}{count(run.updates, 'update')}. Weights read bias first.")
@@ -71,11 +76,22 @@ def edit(state: State, run: perceptron.Run) -> None:
             lambda rows: state.update(points=rows, drawing="" if rows else CLEARED),
             parsers={"label": _parse_label},
         )
+        with st.container(horizontal=True):
+            for label, change, possible in (
+                ("Add a coordinate", 1, dataset.points.size + len(dataset) <= _MOST_TYPED_NUMBERS),
+                ("Remove the last", -1, run.problem.coordinates > 1),
+            ):
+                act = partial(_change_coordinates, state, change)
+                controls.button(state, label, act, disabled=not (possible and len(dataset)))
+
+
+def _change_coordinates(state: State, change: int) -> None:
+    state.update(**state.screen.with_coordinates(change))
 
 
 def _parse_label(text: object, place: str) -> float:
     """Many textbooks write the negative class as 0."""
-    label = grids.parse_number(text, place)
+    label = parse_number(text, place)
     if label not in (-1, 0, 1):
         raise InputError(f"{place} must be 1 for one class, and -1 or 0 for the other.")
     return label or -1.0

@@ -1,16 +1,20 @@
 """The perceptron's scene: each visited point lights up, and the line swings on a mistake."""
 
+from typing import Any
+
 import numpy as np
 
-from nnlib.charts.palette import BLUE, CLASS_COLOURS, CLASS_SHAPES, GREY, RED
+from nnlib.charts.palette import BLUE, CLASS_COLOURS, CLASS_SHAPES, GREEN, GREY, RED
 from nnlib.perceptron import Run, steps_of
 from nnlib.perceptron.explanation import Step, captions
 from nnlib.perceptron.geometry import distances, half_planes
+from nnlib.perceptron.settings import MAX_TYPED_POINTS
 from nnlib.stage import plotting
 from nnlib.stage.scene import (
     Act,
     Axis,
     Caption,
+    Curve,
     Frames,
     Labels,
     Layer,
@@ -18,35 +22,63 @@ from nnlib.stage.scene import (
     Panel,
     Points,
     Polygons,
+    Readout,
     Scene,
 )
-from nnlib.wording import count, vector
+from nnlib.wording import count, percent, vector
 
-_EARLIER_LINES, _MOST_INPUTS, _DISTANCE_POINTS = 12, 7, 200
+_EARLIER_LINES, _MOST_INPUTS, _DISTANCE_POINTS, _CURVE_POINTS = 12, 7, 200, 1_000
 
 
-def scene(run: Run) -> Scene:
-    problem = run.problem
-    steps = steps_of(run, run.snapshot_steps[1:])
+def scene(run: Run, final: bool = False) -> Scene:
+    """A step has two beats: the point and its sum, then the verdict and the swing."""
+    problem, history = run.problem, run.history
+    beats = np.repeat(run.snapshot_steps, 2)[1:] - np.arange(2 * len(run.snapshots) - 1) % 2 / 2
+    steps = steps_of(run, run.snapshot_steps[1:][-1 if final else 0 :])
+    weights = np.repeat(run.snapshots, 2, axis=0)[:-1]
+    if steps:  # where steps are skipped, the weights have moved since the frame before
+        weights[-2 * len(steps) :: 2] = [step.before for step in steps]
+
     size = f"{count(len(problem.dataset), 'point')} with {count(problem.coordinates, 'coordinate')}"
-    opening = f"{size}. The weights start at {vector(run.history.start)}, bias first."
-    caption = Caption([opening, *captions(run, steps)])
+    texts = [f"{size}. The weights start at {vector(history.start)}, bias first."]
+    for step, text in zip(steps, captions(run, steps), strict=True):
+        texts += [text.partition(step.verdict)[0] + ".", text]
+    if final and len(run.snapshot_steps) > 2:  # its account of skipped steps needs the one before
+        texts[-1] = captions(run, steps_of(run, run.snapshot_steps[-2:]))[-1]
+
     flat = problem.coordinates == 2
     drawable = flat and not problem.dataset.from_table
     names = ("-1", "+1") if problem.side_names == ("-1", "1") else problem.side_names
-    picture = _plane(run, steps) if flat else _distances(run, steps)
+    picture = (_plane if flat else _distances)(run, steps, weights)
+    panels, readouts = [picture, _neuron(run, steps)], _readouts(run, beats, weights, final)
     return Scene(
-        acts=[Act(run.snapshot_steps, [picture, _neuron(run, steps)], caption)],
+        acts=[Act(beats, panels, Caption(texts), readouts, [_wrong_points(run, weights)])],
         description=f"{size}, and the perceptron's boundary",
-        rate=1.2 if len(steps) <= 40 else 5,
+        rate=2 if len(beats) <= 80 else 10,
         legend=plotting.class_tools(names, erasable=drawable),
         drawable=drawable,
     )
 
 
-def _plane(run: Run, steps: list[Step]) -> Panel:
+def _readouts(run: Run, beats: np.ndarray, weights: np.ndarray, final: bool) -> list[Readout]:
+    drawn = slice(-1 if final else 0, None)
+    updates = np.concatenate([[0], np.cumsum(run.history.mistakes)])[beats[drawn].astype(int)]
+    first = Readout("Weights, bias first", [vector(each, 3, most=3) for each in weights[drawn]])
+    if len(run.problem.test):
+        tested = [*[""] * (len(updates) - 1), percent(run.test_accuracy, 1)]
+        first = Readout("Best weights' test", tested)
+    return [first, Readout("Updates", [f"{so_far:,}" for so_far in updates])]
+
+
+def _wrong_points(run: Run, weights: np.ndarray) -> Curve:
+    inputs, labels = run.history.inputs[:_CURVE_POINTS], run.history.labels[:_CURVE_POINTS]
+    wrong = (weights @ inputs.T > 0) != (labels > 0)
+    return Curve("points wrong", BLUE, wrong.sum(axis=1) / max(1, len(inputs)))
+
+
+def _plane(run: Run, steps: list[Step], scaled: np.ndarray) -> Panel:
     problem, bounds = run.problem, run.problem.bounds
-    weights = problem.in_own_units(run.snapshots)
+    weights = problem.in_own_units(scaled)
     positive, negative, has_line = half_planes(weights, bounds)
     lines = positive[:, :2]
     moved = np.flatnonzero((np.diff(weights, axis=0) != 0).any(axis=1) & has_line[:-1])
@@ -82,23 +114,53 @@ def _plane(run: Run, steps: list[Step]) -> Panel:
                 size=17,
                 bold=True,
             ),
+            *_start_handles(lines[0], arrows[0, 1], bool(has_line[0])),
         ]
-    tips = [f"Point {row + 1}: {vector(points[row])}" for row in rows] if len(rows) <= 200 else []
+    listed = len(points) <= MAX_TYPED_POINTS
+    style: dict[str, Any] = {}
+    if listed and not problem.dataset.from_table:
+        tips = [f"Point {row + 1}: {vector(points[row])}. Drag it." for row in rows]
+        style = {"texts": tips, "pick": "point", "ids": rows, "drag": "place"}
+    elif listed:
+        style = {"texts": [f"Point {row + 1}: {vector(points[row])}" for row in rows]}
     layers.append(
-        plotting.class_points(
-            points[rows], problem.signs[rows] > 0, bounds, size=radius, texts=tips
-        )
+        plotting.class_points(points[rows], problem.signs[rows] > 0, bounds, size=radius, **style)
     )
-    visited = plotting.to_panel(points[[step.row for step in steps]], bounds)
+    visited = plotting.to_panel(points[[step.row for step in steps]].repeat(2, axis=0), bounds)
     layers.append(_spotlight(visited, radius))
     return Panel(layers, axes=plotting.axes(problem.dataset.feature_names, bounds))
 
 
-def _distances(run: Run, steps: list[Step]) -> Panel:
+def _start_handles(line: np.ndarray, tip: np.ndarray, in_view: bool) -> list[Layer]:
+    """The starting line slides, and the tip of its weight vector turns it."""
+    handle: dict[str, Any] = {"colours": [GREEN], "ids": np.zeros(1), "drag": "place"}
+    tip = tip.clip(0.02, 0.98)
+    return [
+        Lines(
+            xy=line if in_view else line[:0],
+            size=2,
+            opacity=0.7,
+            texts=["The starting line. Drag it."],
+            pick="start_line",
+            **handle,
+        ),
+        Points(
+            xy=tip,
+            size=7,
+            hollow=True,
+            texts=["The starting weights. Drag them to turn the line."],
+            pick="start_weights",
+            **handle,
+        ),
+        Labels(xy=tip - (0, 0.04), texts=["start"], colours=[GREEN], size=13),
+    ]
+
+
+def _distances(run: Run, steps: list[Step], weights: np.ndarray) -> Panel:
     """True in any number of coordinates: each point's signed distance from the plane."""
     problem = run.problem
     rows = problem.dataset.sample_rows(_DISTANCE_POINTS)
-    away = distances(problem.inputs(rows), run.snapshots)
+    away = distances(problem.inputs(rows), weights)
     reach = 1.1 * max(float(np.percentile(np.abs(away).max(axis=1, initial=0), 90)), 1e-9)
     bounds = (-reach, 0, reach, len(problem.dataset) + 1)
 
@@ -106,7 +168,7 @@ def _distances(run: Run, steps: list[Step]) -> Panel:
         pairs = np.broadcast_arrays(distance.clip(-0.98 * reach, 0.98 * reach), row + 1)
         return plotting.to_panel(np.stack(pairs, axis=-1), bounds)
 
-    visited = np.array([distances(step.inputs[None], step.after[None])[0, 0] for step in steps])
+    visited = np.array([distances(s.inputs[None], np.array([s.before, s.after])) for s in steps])
     radius = plotting.point_size(len(rows))
     halves = np.array([[(side, 0), (0.5, 0), (0.5, 1), (side, 1)] for side in (0, 1)])
     layers = [
@@ -119,7 +181,7 @@ def _distances(run: Run, steps: list[Step]) -> Panel:
             colour=problem.signs[rows] > 0,
             size=radius,
         ),
-        _spotlight(placed(visited, np.array([step.row for step in steps])), radius),
+        _spotlight(placed(visited.ravel(), np.repeat([step.row for step in steps], 2)), radius),
     ]
     name = f"signed distance from the boundary, in {count(problem.coordinates, 'dimension')}"
     axes: tuple[Axis, Axis] = (
@@ -130,7 +192,7 @@ def _distances(run: Run, steps: list[Step]) -> Panel:
 
 
 def _spotlight(visited: np.ndarray, radius: float) -> Layer:
-    """A ring round each step's point; frame 0 has none."""
+    """A ring round each beat's point; frame 0 has none."""
     xy = np.vstack([(-1, -1), visited.reshape(-1, 2)])
     return Points(xy=Frames(xy), size=radius + 8, hollow=True)
 
@@ -141,10 +203,12 @@ def _neuron(run: Run, steps: list[Step]) -> Panel:
     names = ["bias", *run.problem.dataset.feature_names][:shown]
     sources = plotting.column_of(0.13, shown, min(0.28, 0.88 / shown), 0.52)
     centre, verdict = np.array([(0.64, 0.52)]), np.array([(0.9, 0.52)])
-    inputs = np.array([np.full(shown, np.nan), *(step.inputs[:shown] for step in steps)])
-    weights = np.array([run.history.start[:shown], *(step.before[:shown] for step in steps)])
-    totals = np.array([np.nan, *(step.total for step in steps)])
-    wrong = np.array([0, *(1 + (step.prediction != step.label) for step in steps)])
+    beats = [step for step in steps for _ in range(2)]
+    inputs = np.array([np.full(shown, np.nan), *(step.inputs[:shown] for step in beats)])
+    weights = np.array([run.history.start[:shown], *(step.before[:shown] for step in beats)])
+    totals = np.array([np.nan, *(step.total for step in beats)])
+    wrong = np.array([0, *(1 + (step.prediction != step.label) for step in beats)])
+    wrong[1::2] = 0  # the verdict waits for the second beat
     boxes, half = np.vstack([sources, centre]), 17 if shown < 6 else 13
 
     notes = ["scaled inputs"] if run.problem.dataset.from_table else []

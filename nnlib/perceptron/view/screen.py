@@ -1,15 +1,22 @@
 """What the perceptron page shows, and its controls."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
+
+import numpy as np
 
 from nnlib import perceptron
 from nnlib.data import Dataset
 from nnlib.data.drawing import is_cleared
+from nnlib.perceptron.problem import pose
+from nnlib.perceptron.training import EXERCISE_START
 from nnlib.perceptron.view.scene import scene
 from nnlib.settings import Control
 from nnlib.stage.packing import pack
 from nnlib.ui import controls, own_data, uploads
+from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen, UploadName, Work
+from nnlib.ui.staging import Dial
 from nnlib.ui.state import State
 
 MOST_CLASSES = 100
@@ -23,6 +30,8 @@ class Screen(perceptron.Settings, BaseScreen):
         "table": Work("table", uploaded_in="Your data"),
     }
 
+    UNLISTED: ClassVar = ("positive",)
+
     table: Annotated[UploadName, Control("Table")] = ""
     positive: Annotated[  # its place among the table's classes
         int, Control("Positive class", limits=(-1, MOST_CLASSES), words={-1: "the last"})
@@ -35,6 +44,34 @@ class Screen(perceptron.Settings, BaseScreen):
     @property
     def is_random(self) -> bool:
         return self.order == "shuffled" or (self.dataset in ("clouds", "many") and not self.points)
+
+    def changes_for(self, report: Report) -> Mapping[str, Any] | None:
+        match report.name, report.ids, report.path:
+            case "point" | "start_line" | "start_weights", (row,), [place]:
+                return self._dragged(report.name, row, np.clip(place, 0, 1))
+        return super().changes_for(report)
+
+    def with_coordinates(self, change: int) -> dict[str, Any]:
+        """The points on screen as typed ones, with a last coordinate of 0 added or taken off."""
+        dataset, size = pose(self.part(perceptron.Settings)).dataset, self.width + change
+        points = np.pad(dataset.points, ((0, 0), (0, 1)))[:, :size]
+        start = (*self.start, 0)[: size + 1] if len(self.start) == self.width + 1 else self.start
+        rows = np.column_stack([points, dataset.labels]).tolist()
+        return {"points": rows, "drawing": "", "start": start}
+
+    def _dragged(self, kind: str, row: int, place: np.ndarray) -> Mapping[str, Any]:
+        settings = self.part(perceptron.Settings)
+        problem = pose(settings)
+        low, high = np.reshape(problem.bounds, (2, 2))
+        x, y = np.round(low + place * (high - low), 1).tolist()
+        if kind == "point":
+            rows = np.column_stack([problem.dataset.points, problem.dataset.labels])
+            rows[row, :2] = x, y
+            return {"points": rows.tolist(), "drawing": ""}
+        bias, across, up = self.start if len(self.start) == 3 else EXERCISE_START
+        if kind == "start_weights":
+            return {"start": (bias, x, y)}
+        return {"start": (round(-across * x - up * y, 6), across, up)}
 
 
 def preview() -> bytes:
@@ -64,17 +101,13 @@ def data_controls(state: State[Screen]) -> None:
     controls.button(state, "Start from zero weights", lambda: _start_from_zero(state))
 
 
-def positive_class(state: State[Screen]) -> None:
-    if (table := own_data.dataset(state)) is not None:
-        names = list(map(str, table.classes))
-        chosen = request(state, state.screen)[2]
-        controls.widget(
-            state,
-            "positive",
-            Control("Positive class", choices={name: name for name in names}),
-            names[-1] if chosen is None else str(chosen),
-            lambda name: state.update(positive=names.index(name)),
-        )
+def positive_class(state: State[Screen]) -> list[Dial]:
+    if (table := own_data.dataset(state)) is None:
+        return []
+    names = {str(at): str(name) for at, name in enumerate(table.classes)}
+    chosen = str(state.screen.positive)
+    control = Control("Positive class", choices=names)
+    return [Dial("positive", control, chosen if chosen in names else [*names][-1])]
 
 
 def _start_from_zero(state: State[Screen]) -> None:

@@ -154,17 +154,32 @@ function distanceTo(placed, item, x, y) {
   );
 }
 
-/** The nearest item within a few pixels that has something to say, if any. */
-export function itemAt(layer, box, position, x, y) {
+export function itemCount(layer) {
+  return layer.xy.width / (layer.kind === "Lines" ? 4 : 2);
+}
+
+export function idsOf(layer, item) {
+  const count = layer.ids.width / itemCount(layer);
+  return [...layer.ids.numbers.subarray(item * count, (item + 1) * count)];
+}
+
+export function describeItem(layer, item, box, position) {
+  const placed = new Placed(layer, box, position);
+  const [first, last] = [placed.corner(item), placed.corner(item, placed.corners - 1)];
+  const centre = first.map((at, axis) => (at + last[axis]) / 2);
+  return { layer, item, box, centre, text: placed.text(item) };
+}
+
+/** The nearest item within `reach` pixels that has something to say, if any. */
+export function itemAt(layer, box, position, [x, y], reach) {
   if (layer.kind === "Labels" || !layer.texts.length) return null;
   const placed = new Placed(layer, box, position);
-  let [found, nearest] = [null, 4];
+  let [found, distance] = [null, reach];
   for (let item = 0; item < placed.items; item++) {
-    const distance = distanceTo(placed, item, x, y);
-    if (distance < nearest)
-      [found, nearest] = [{ layer, item, text: placed.text(item), distance }, distance];
+    const away = distanceTo(placed, item, x, y);
+    if (away < distance) [found, distance] = [item, away];
   }
-  return found;
+  return found === null ? null : { ...describeItem(layer, found, box, position), distance };
 }
 
 /** A pointed-at raster grows; anything else is drawn again in ink. */
@@ -172,6 +187,5 @@ export function emphasise(context, { layer, item }, box, position, theme) {
   const placed = new Placed(layer, box, position);
   context.fillStyle = context.strokeStyle = theme.ink;
   if (layer.kind === "Rasters") drawRaster(context, placed, item, theme, 150 * box.scale);
-  else if (layer.kind === "Lines" || layer.shapes?.[0] !== "box")
-    PAINTERS[layer.kind](context, placed, item, theme);
+  else if (layer.shapes?.[0] !== "box") PAINTERS[layer.kind](context, placed, item, theme);
 }

@@ -8,6 +8,7 @@ export class Playback {
   last = 0;
   playing = false;
   speed = 1;
+  reveals = false; // an experiment has asked its question, and the next step is to its answer
 
   constructor(show) {
     this.show = show;
@@ -34,6 +35,7 @@ export class Playback {
   step(direction) {
     const from = this.frame;
     if (direction > 0 && from === this.last) return this.seek(0);
+    if (direction > 0 && from === 0 && this.reveals) return this.seek(this.last);
     this.seek(from);
     this.goal = Math.max(0, from + direction);
   }
@@ -53,34 +55,9 @@ export class Playback {
     this.position = Math.abs(left) <= most ? this.goal : this.position + Math.sign(left) * most;
     const moving = this.position !== this.goal;
     this.playing &&= moving;
+    this.reveals &&= this.position < this.last;
     [this.request, this.before] = [null, moving ? now : null];
     if (moving) this.wake();
     this.show();
   }
-}
-
-const KEYS = { " ": 0, ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-const KEEPS_KEYS =
-  "input, textarea, select, canvas[tabindex], [contenteditable], [role=slider], [role=tab], [role=grid], " +
-  "[role=gridcell], [role=listbox], [role=menu], [role=radio], [role=radiogroup]";
-const KEEPS_SPACE = "button, a, summary, [role=button], [role=switch], [role=checkbox]";
-
-/** Drive playback from a key, unless the focused control has a use for it. */
-export function handleKey(event, playback, host) {
-  if (
-    !(event.key in KEYS) ||
-    event.defaultPrevented ||
-    event.ctrlKey ||
-    event.altKey ||
-    event.metaKey
-  )
-    return;
-  const [focused] = event.composedPath();
-  const paging = event.key.startsWith("Page") && focused.matches?.("[role=tab], [type=checkbox]");
-  if (!paging && focused.closest?.(KEEPS_KEYS)) return;
-  if (event.key === " " && focused.closest?.(KEEPS_SPACE)) return;
-  if (event.target.closest?.("[role=dialog]") !== host.closest("[role=dialog]")) return;
-  event.preventDefault();
-  if (event.key === " ") playback.toggle();
-  else playback.step(KEYS[event.key]);
 }

@@ -1,27 +1,37 @@
-// Turns mouse and touch into tips, picks and strokes.
+// Turns mouse and touch into tips, picks, drags and strokes.
+import { idsOf } from "./layers.js";
 import { traceShape } from "./shapes.js";
 import { contains } from "./view.js";
 
 const STROKE_SPACING = 0.03; // between reported positions, as a share of the panel
+const SLACK = 5; // px that a click may wander before it is a drag
+const [NOTCH, NOTCH_PIXELS] = [0.1, 6]; // how a dragged number changes
+
+const notched = ({ layer, item }, notches) =>
+  +(+layer.amounts[item] + NOTCH * notches).toPrecision(12);
 
 export class Pointer {
   tool = null;
   pointed = null;
   strokes = []; // drawn here until the scene that includes them arrives
 
-  /** `owner` gives the view, playback and position, and takes redraw() and report(event). */
-  constructor(owner, canvas, tip, signal) {
-    Object.assign(this, { owner, canvas, tip });
-    const listen = (name, handler) => canvas.addEventListener(name, handler.bind(this), { signal });
+  constructor(stage, signal) {
+    const [canvas, tip, entry] = ["picture", "tip", "entry"].map(stage.part);
+    Object.assign(this, { stage, canvas, tip, entry });
+    const listen = (name, handler, options) =>
+      canvas.addEventListener(name, handler.bind(this), { signal, ...options });
     listen("pointerdown", this.press);
     listen("pointermove", this.move);
     listen("pointerup", this.release);
     listen("pointercancel", this.release);
     listen("pointerleave", (event) => event.pointerType === "mouse" && this.point(null));
-    listen("click", this.pick);
+    listen("click", (event) => this.used || this.choose(this.find(event)));
+    // A finger on a point moves it. Anywhere else, and on a number, an upright swipe scrolls.
+    const holdsPoint = () => this.drag?.found.layer.drag === "place";
+    listen("touchstart", (event) => holdsPoint() && event.preventDefault(), { passive: false });
   }
 
-  choose(tool) {
+  take(tool) {
     this.tool = tool;
     this.canvas.classList.toggle("drawing", Boolean(tool));
   }
@@ -29,71 +39,150 @@ export class Pointer {
   /** Python has answered. Strokes that it has yet to receive stay. */
   forget() {
     this.strokes = this.strokes.filter((stroke) => !stroke.report?.received);
-    this.pointed = null;
-    this.tip.hidden = true;
+    this.point(null);
+  }
+
+  /** The item under the pointer. A pinned run's can be read, but not picked. */
+  find({ offsetX, offsetY, pointerType }) {
+    const { view, position, options } = this.stage;
+    const found = view.find(offsetX, offsetY, position, pointerType === "touch" ? 14 : 6);
+    const ours = found?.box.act === view.drawingBox.act && options.leads;
+    return found && { ...found, fixed: !ours };
+  }
+
+  placeOf({ offsetX, offsetY }) {
+    const { left, top, width, height } = this.stage.view.drawingBox;
+    return [(offsetX - left) / width, 1 - (offsetY - top) / height];
   }
 
   press(event) {
-    const inside = contains(this.owner.view.drawingBox, event.offsetX, event.offsetY);
-    this.drew = Boolean(this.tool) && inside && event.isPrimary && event.button === 0;
-    if (!this.drew) return this.move(event);
+    this.used = false;
+    if (!event.isPrimary || event.button !== 0) return;
+    if (this.tool && contains(this.stage.view.drawingBox, event.offsetX, event.offsetY)) {
+      this.used = true;
+      this.strokes.push((this.stroke = { tool: this.tool, path: [] }));
+      this.extend(event, 0);
+    } else {
+      this.move(event);
+      const found = this.find(event);
+      if (!found?.layer.drag || found.fixed) return;
+      this.drag = { found, x: event.offsetX, y: event.offsetY, wishes: [] };
+    }
     this.canvas.setPointerCapture(event.pointerId);
-    this.stroke = { tool: this.tool, path: [] };
-    this.strokes.push(this.stroke);
-    this.extend(event, 0);
   }
 
   move(event) {
     const { offsetX: x, offsetY: y } = event;
     if (this.stroke) return event.isPrimary && this.extend(event, STROKE_SPACING);
-    const drawing = this.tool && contains(this.owner.view.drawingBox, x, y);
-    this.point(drawing ? null : this.owner.view.find(x, y, this.owner.position), x, y);
+    if (this.drag) return event.isPrimary && this.pull(event);
+    const drawing = this.tool && contains(this.stage.view.drawingBox, x, y);
+    this.point(drawing ? null : this.find(event), x, y);
   }
 
   release(event) {
-    if (!this.stroke || !event.isPrimary) return;
-    if (!this.stroke.tool.shape && event.type === "pointerup") this.extend(event, 0.005);
-    const { tool, path } = this.stroke;
-    this.stroke.report = this.owner.report({ name: "stroke", tool: tool.number, path });
-    this.stroke = null;
+    if (!event.isPrimary) return;
+    const { stroke, drag, stage } = this;
+    if (stroke && !stroke.tool.shape && event.type === "pointerup") this.extend(event, 0.005);
+    this.stroke = this.drag = null;
+    if (stroke) this.finish(stroke);
+    if (!drag?.wishes.length) return;
+    stage.previews.want([]);
+    if (event.type === "pointerup") stage.commit(drag.wishes.at(-1).report);
+    else stage.abandon();
   }
 
-  pick(event) {
-    const { view, position } = this.owner;
-    const found = !this.drew && view.find(event.offsetX, event.offsetY, position);
-    if (!found || !found.layer.pick || found.box.act !== view.drawingBox.act) return;
-    const { layer, item } = found;
-    this.owner.playback.seek(this.owner.playback.frame);
-    const count = layer.ids.width / (layer.xy.width / (layer.kind === "Lines" ? 4 : 2));
-    this.owner.report({
-      name: layer.pick,
-      ids: [...layer.ids.numbers.subarray(item * count, (item + 1) * count)],
+  /** Show the run for each place of a dragged item, as fast as Python can send them. */
+  pull(event) {
+    const { drag, stage } = this;
+    const [across, up] = [event.offsetX - drag.x, drag.y - event.offsetY];
+    if (!this.used && Math.hypot(across, up) < SLACK) return;
+    this.used = true;
+    this.point(null);
+    const change =
+      drag.found.layer.drag === "place"
+        ? { path: [this.placeOf(event)] }
+        : { value: notched(drag.found, Math.round((across + up) / NOTCH_PIXELS)) };
+    const report = this.reportOn(drag.found, change);
+    drag.wishes.push({ key: `${stage.options.basis} ${JSON.stringify(report)}`, report });
+    stage.previews.want(drag.wishes.slice(-1));
+    const latest = () => drag.wishes.findLast(({ key }) => stage.previews.get(key));
+    stage.tryOut(() => stage.previews.get(latest()?.key));
+  }
+
+  /** Move a draggable item by one press of an arrow key. */
+  nudge(found, [across, up], stride) {
+    const [x, y] = this.placeOf({ offsetX: found.centre[0], offsetY: found.centre[1] });
+    const change =
+      found.layer.drag === "place"
+        ? { path: [[x + across * stride, y + up * stride]] }
+        : { value: notched(found, across + up) };
+    this.stage.report(this.reportOn(found, change));
+  }
+
+  reportOn({ layer, item }, change) {
+    return { name: layer.pick, ids: idsOf(layer, item), ...change };
+  }
+
+  /** Open an item: a number to type, or whatever Python does with it. */
+  choose(found) {
+    const { stage, entry } = this;
+    if (!found?.layer.pick || found.fixed || found.layer.drag === "place") return;
+    stage.playback.seek(stage.playback.frame);
+    if (!found.layer.drag) return stage.report(this.reportOn(found));
+
+    const before = found.layer.amounts[found.item];
+    Object.assign(entry, { hidden: false, value: before });
+    entry.setAttribute("aria-label", found.text);
+    const left = Math.min(
+      found.centre[0] - entry.offsetWidth / 2,
+      this.canvas.clientWidth - entry.offsetWidth,
+    );
+    entry.style.translate = `${Math.max(0, left)}px ${found.centre[1] - entry.offsetHeight / 2}px`;
+    entry.onkeydown = ({ key }) => {
+      if (key === "Escape") entry.value = before;
+      if (key === "Escape" || key === "Enter") this.canvas.focus({ preventScroll: true });
+    };
+    entry.onblur = () => {
+      entry.hidden = true;
+      if (entry.value !== before) stage.report(this.reportOn(found, { typed: entry.value }));
+    };
+    this.point(null);
+    entry.focus();
+    entry.select();
+  }
+
+  finish(stroke) {
+    if (!this.strokes.includes(stroke)) this.strokes.push(stroke);
+    stroke.report = this.stage.report({
+      name: "stroke",
+      tool: stroke.tool.number,
+      path: stroke.path,
     });
   }
 
-  extend({ offsetX, offsetY }, spacing) {
-    const { left, top, width, height } = this.owner.view.drawingBox;
-    const place = [(offsetX - left) / width, 1 - (offsetY - top) / height];
-    const last = this.stroke.path.at(-1);
+  extend(event, spacing) {
+    const [place, last] = [this.placeOf(event), this.stroke.path.at(-1)];
     if (this.stroke.tool.shape && place.some((share) => share < 0 || share > 1)) return;
     if (last && Math.hypot(place[0] - last[0], place[1] - last[1]) < spacing) return;
     this.stroke.path.push(place);
-    this.owner.redraw();
+    this.stage.redraw();
   }
 
   point(found, x, y) {
     const changed = found?.layer !== this.pointed?.layer || found?.item !== this.pointed?.item;
     this.pointed = found;
     this.tip.hidden = !found;
-    this.canvas.classList.toggle("picking", Boolean(found?.layer.pick));
+    const live = found?.layer?.pick && !found.fixed;
+    this.canvas.classList.toggle("picking", Boolean(live && !found.layer.drag));
+    this.canvas.classList.toggle("grabbing", Boolean(live && found.layer.drag));
     if (found) {
       this.tip.textContent = found.text;
-      const clearance = found.layer.kind === "Rasters" ? 90 * found.box.scale : 14;
+      const clearance = found.layer?.kind === "Rasters" ? 90 * found.box.scale : 14;
       const left =
         x > this.canvas.clientWidth / 2 ? x - clearance - this.tip.offsetWidth : x + clearance;
       this.tip.style.translate = `${Math.max(0, left)}px ${Math.max(0, y - this.tip.offsetHeight - 6)}px`;
     }
-    if (changed) this.owner.redraw();
+    if (changed) this.stage.redraw();
   }
 
   drawStrokes({ context, theme, drawingBox: { left, top, width, height, scale } }) {

@@ -1,26 +1,41 @@
 // The component: joins scene, view, clock and controls, and reports what the viewer does.
-import { Playback, handleKey } from "./playback.js";
+import { Controls } from "./controls.js";
+import { Cursor } from "./cursor.js";
+import { Curves } from "./curves.js";
+import { listenForKeys, returnFocusAfterDialog } from "./keys.js";
+import { Playback } from "./playback.js";
 import { Pointer } from "./pointer.js";
-import { fillLegend } from "./toolbar.js";
-import { formatNumber, readOptions, readScene, textOf } from "./unpack.js";
-import { View, actPosition } from "./view.js";
+import { Previews } from "./previews.js";
+import { fillButtons, fillLegend } from "./toolbar.js";
+import { readOptions, readScene, payloadOf } from "./unpack.js";
+import { View } from "./view.js";
+import { writeMoment, writeSentence } from "./words.js";
 
-const ROOM_FOR_PAGE = { normal: 270, large: 315 }; // px of the window that the canvas leaves free
 const STILL_HEIGHT = 210;
+const PHONE = 640; // px of the stage's width, below which its parts are stacked
+// What the picture leaves of the window's height: px for the page, and ems for the stage's own rows.
+const ROOM = { normal: [104, 12.4], large: [60, 11.2], phone: [60, 20] };
 
 const stepInAddress = () => Number(new URLSearchParams(location.search).get("at") ?? -1);
 
 class Stage {
   detailed = false;
+  trial = null; // while the viewer tries a change: find() gives its scene, if that has arrived
+  reports = []; // that Python has yet to answer
 
-  constructor(root) {
-    this.part = (name) => root.querySelector(`.${name}`);
+  constructor(root, leads) {
+    const parts = {};
+    this.part = (name) => (parts[name] ??= root.querySelector(`.${name}`));
     this.element = this.part("stage");
     this.view = new View(this.part("picture"));
+    this.curves = new Curves(this.part("curves"));
     this.playback = new Playback(() => this.show());
     this.listening = new AbortController();
     const { signal } = this.listening;
-    this.pointer = new Pointer(this, this.view.canvas, this.part("tip"), signal);
+    this.pointer = new Pointer(this, signal);
+    this.cursor = new Cursor(this, signal);
+    this.controls = new Controls(this);
+    this.previews = new Previews(this);
 
     const actions = {
       play: () => this.playback.toggle(),
@@ -28,27 +43,30 @@ class Stage {
       forward: () => this.playback.step(1),
       undo: () => this.report({ name: "undo" }),
       clear: () => this.report({ name: "clear" }),
+      cure: () => this.report(this.verdict.button.report),
       details: () => {
-        this.part("details").ariaExpanded = this.detailed = !this.detailed;
+        this.detailed = !this.detailed;
+        this.part("details").setAttribute("aria-expanded", this.detailed);
         this.refresh(true);
       },
-      share: () => this.share(),
+      share: () => {
+        this.playback.seek(this.playback.frame);
+        this.report({ name: "share" });
+        returnFocusAfterDialog(this.part("share"), signal);
+      },
     };
     for (const [name, action] of Object.entries(actions)) this.part(name).onclick = action;
     this.part("scrubber").oninput = ({ target }) => this.playback.seek(+target.value);
     this.part("speed").onchange = ({ target }) => (this.playback.speed = +target.value);
-    // After a click the keys should drive playback, not repeat that click.
-    this.element.onclick = ({ target, detail }) =>
-      detail && target.closest("button, input")?.blur();
-    document.addEventListener(
-      "keydown",
-      (event) => this.scene.still || handleKey(event, this.playback, root.host),
-      { signal },
-    );
-    // Back and Forward bring their own paused step, whether or not the scene changes.
-    addEventListener("popstate", () => this.options.leads && this.goTo(stepInAddress()), {
-      signal,
-    });
+    listenForKeys(this, root.host, signal);
+
+    if (leads) {
+      // Back and Forward bring their own paused step, whether or not the scene changes.
+      addEventListener("popstate", () => this.goTo(stepInAddress()), { signal });
+      addEventListener("neural-lab-parcel", ({ detail }) => this.open(detail), { signal });
+      // In a frame, as on Community Cloud, keys go to the outer page until this one has the focus.
+      if (top !== self) focus();
+    }
     addEventListener("resize", () => this.refresh(), { signal });
     this.watcher = new ResizeObserver(() => this.refresh());
     this.watcher.observe(this.part("ruler"));
@@ -61,31 +79,69 @@ class Stage {
     return this.playback.position;
   }
 
-  load(scene, options) {
-    const fresh = scene !== this.scene;
-    if (fresh) this.begin(scene, options);
-    else if (this.pointer.strokes.length) this.redraw();
-    this.options = options;
-    this.pointer.forget();
-    this.element.classList.toggle("large", options.large);
-    this.part("share").hidden = !options.leads;
-    Object.assign(this.part("undo"), {
-      textContent: options.undo || "Undo",
-      disabled: !options.undo,
-      hidden: !options.undo && !scene.drawable,
-    });
-    this.refresh(fresh);
+  get step() {
+    return this.scene.steps.numbers[this.playback.frame];
   }
 
-  /** A new scene opens on its end, or at a link's step. Playing, or drawing while paused, keeps the place. */
-  begin(scene, { at }) {
+  /** The step as a link has it. */
+  get at() {
+    return this.playback.frame < this.playback.last ? this.step : -1;
+  }
+
+  /** How the run ended, once Python has said. */
+  get verdict() {
+    const verdict = window.parcels?.verdict?.data;
+    return verdict?.scene === this.options.id && !this.trial ? verdict : null;
+  }
+
+  /** Show what Python has sent, unless the viewer is already trying something else. */
+  load(scene, options) {
+    const asksAnew = options.question && options.question !== this.options?.question;
+    const drew = this.pointer.strokes.length > 0;
+    Object.assign(this, { committed: scene, options });
+    this.reports = this.reports.filter((report) => !report.received);
+    if (this.trial?.report?.received) this.trial = null;
+    this.pointer.forget();
+
+    const { controls = [], buttons = [], summary = "", undo } = options;
+    this.element.classList.toggle("large", Boolean(options.large));
+    this.element.classList.toggle(
+      "alone",
+      !controls.length && !(options.leads && scene.acts[0].readouts.length),
+    );
+    this.part("share").hidden = !options.leads;
+    this.part("summary").textContent = summary;
+    Object.assign(this.part("undo"), {
+      textContent: undo || "Undo",
+      disabled: !undo,
+      hidden: !undo && !scene.drawable,
+    });
+    fillButtons(this.part("extras"), buttons, (report) => this.report(report));
+    this.controls.update(controls);
+
     const { playback } = this;
     const midway = this.scene && playback.frame < playback.last;
-    const [playing, keep] = [
-      playback.playing,
-      midway && (playback.playing || this.pointer.strokes.length),
-    ];
-    const step = keep ? this.step : at;
+    // Playing, or drawing while paused, keeps the place. Otherwise the link says where to open.
+    const keeps = midway && !asksAnew && (playback.playing || drew);
+    if (this.trial) this.showTrial();
+    else if (scene !== this.scene || asksAnew) this.present(scene, keeps ? null : options.at);
+    else this.refresh(true);
+    if (asksAnew) playback.reveals = true;
+    this.element.dataset.scene = options.id;
+    this.previews.restart();
+    this.cursor.show();
+  }
+
+  /** A parcel from Python: previews, or the verdict on a run. */
+  open(parcel) {
+    if (parcel.kind === "verdict") this.redraw();
+    else this.previews.open(parcel);
+  }
+
+  /** Draw a scene at a step. A null step keeps the place, and playback goes on. */
+  present(scene, at) {
+    const { playback } = this;
+    const [step, playing] = [at ?? this.step, at === null && playback.playing];
     this.scene = scene;
     Object.assign(playback, { last: scene.steps.numbers.length - 1, rate: scene.rate });
     this.goTo(step);
@@ -93,9 +149,39 @@ class Stage {
 
     this.element.classList.toggle("still", scene.still);
     this.element.classList.toggle("drawable", scene.drawable);
-    this.view.canvas.ariaLabel = scene.description;
+    this.view.canvas.setAttribute("aria-label", scene.description);
+    this.view.canvas.tabIndex = this.options.leads ? 0 : -1;
     this.part("scrubber").max = playback.last;
     fillLegend(this.part("legend"), scene, this.pointer);
+    this.refresh(true);
+  }
+
+  /** Show the end of the run that `find` gives, for as long as the viewer tries a change. */
+  tryOut(find) {
+    this.trial = { find };
+    this.showTrial();
+  }
+
+  showTrial() {
+    const scene = this.trial.find();
+    this.trial.waiting = !scene;
+    this.trial.refusal = scene?.refusal;
+    if (scene?.acts && (scene !== this.scene || this.at >= 0)) this.present(scene, -1);
+    else this.show();
+  }
+
+  /** End the trial: by making its change, whose preview stays until the whole scene is here. */
+  commit(action) {
+    const report = this.report(action);
+    if (this.trial) this.trial.report = report;
+    return report;
+  }
+
+  /** Or by going back to what was there. */
+  abandon() {
+    if (!this.trial || this.trial.report) return;
+    this.trial = null;
+    this.present(this.committed, -1);
   }
 
   /** Pause at the last frame from `step` or before. A negative step is the end. */
@@ -107,38 +193,30 @@ class Stage {
 
   /** Lay out and draw at once, so that a resized canvas is never seen blank. */
   refresh(always = false) {
-    const { clientWidth: width } = this.element;
-    const {
-      color: ink,
-      backgroundColor: paper,
-      borderColor: border,
-      fontFamily: font,
-    } = getComputedStyle(this.part("ruler"));
-    const { large } = this.options;
-    const signature = [width, innerHeight, devicePixelRatio, ink, paper, large].join();
-    if (!width || (!always && signature === this.signature)) return;
+    if (!this.scene || !this.element.clientWidth) return;
+    const phone = this.element.clientWidth < PHONE;
+    this.element.classList.toggle("phone", phone);
+    const style = getComputedStyle(this.part("ruler"));
+    const [em, width] = [parseFloat(style.fontSize), this.part("holder").clientWidth];
+    const theme = {
+      ink: style.color,
+      paper: style.backgroundColor,
+      border: style.borderColor,
+      font: style.fontFamily,
+      size: Math.round(0.8 * em),
+    };
+    const signature = [width, innerHeight, devicePixelRatio, ...Object.values(theme)].join();
+    if (!always && signature === this.signature) return;
     this.signature = signature;
-    const tallest = Math.max(300, innerHeight - ROOM_FOR_PAGE[large ? "large" : "normal"]);
-    const theme = { ink, paper, border, font, size: large ? 16 : 12 };
-    this.view.arrange(
-      this.scene,
-      width,
-      this.scene.still ? STILL_HEIGHT : tallest,
-      theme,
-      this.detailed,
-    );
+
+    const [pixels, ems] = ROOM[phone ? "phone" : this.options.large ? "large" : "normal"];
+    const tallest = this.scene.still
+      ? STILL_HEIGHT
+      : Math.max(282, innerHeight - pixels - ems * em);
+    this.view.arrange(this.scene, width, tallest, theme, this.detailed);
     this.part("details").hidden = !this.view.foldsPanels;
+    this.curves.arrange(this.scene, theme);
     this.show();
-    this.element.dataset.scene = this.options.id;
-  }
-
-  get step() {
-    return this.scene.steps.numbers[this.playback.frame];
-  }
-
-  /** The step as a link has it. */
-  get at() {
-    return this.playback.frame < this.playback.last ? this.step : -1;
   }
 
   redraw() {
@@ -146,41 +224,27 @@ class Stage {
   }
 
   show() {
-    const { scene, playback, view } = this;
+    const { scene, playback, view, trial } = this;
     if (view.scene !== scene) return;
     view.draw(playback.position, this.pointer.pointed);
     this.pointer.drawStrokes(view);
-
-    const write = (name, text) =>
-      this.part(name).textContent !== text && (this.part(name).textContent = text);
-    const captions = scene.acts.map((act) => {
-      const frame = actPosition(scene, act, playback.frame);
-      const text = textOf(act.caption, act.caption.values ? 0 : frame, 1, frame);
-      return act.title ? `${act.title.split(":")[0]}: ${text.split("\n")[0]}` : text;
-    });
-    write("caption", captions.join("\n"));
-    write(
-      "step",
-      `Step ${formatNumber(this.step, 0)} of ${formatNumber(scene.steps.numbers.at(-1), 0)}`,
-    );
-    write("play", playback.playing ? "Pause" : "Play");
-    this.part("scrubber").value = playback.frame;
-    this.part("scrubber").ariaValueText = this.part("step").textContent;
-    if (this.options.leads && !playback.playing && this.announced !== this.at) {
+    this.cursor.draw(view);
+    this.curves.draw(playback.position);
+    this.element.classList.toggle("waiting", Boolean(trial?.waiting || trial?.refusal));
+    writeMoment(this);
+    writeSentence(this);
+    if (this.options.leads && !trial && !playback.playing && this.announced !== this.at) {
       this.announced = this.at;
       dispatchEvent(new CustomEvent("neural-lab-pause", { detail: this.at }));
     }
   }
 
-  share() {
-    this.playback.seek(this.playback.frame);
-    this.report({ name: "share" });
-  }
-
   /** Returns the report, which the page marks `received` once Python has it. */
   report(action) {
     const detail = { ...action, at: this.at };
-    if (this.options.leads) dispatchEvent(new CustomEvent("neural-lab-report", { detail }));
+    if (!this.options.leads) return detail;
+    this.reports.push(detail);
+    dispatchEvent(new CustomEvent("neural-lab-report", { detail }));
     return detail;
   }
 
@@ -188,6 +252,7 @@ class Stage {
     this.listening.abort();
     this.watcher.disconnect();
     this.playback.stop();
+    this.previews.close();
   }
 }
 
@@ -195,13 +260,12 @@ class Stage {
 export default function mount({ parentElement: root, data }) {
   const element = root.querySelector(".stage");
   const options = readOptions(data);
-  const scene = options.id === element.latest?.options.id ? element.latest.scene : readScene(data);
+  const known = options.id === element.latest?.options.id;
+  const scene = known ? element.latest.scene : readScene(payloadOf(data));
   element.latest = { options, scene };
   scene.then((ready) => {
     if (element.latest?.options !== options) return; // overtaken by newer data, or unmounted
-    // In a frame, as on Community Cloud, keys go to the outer page until this one has the focus.
-    if (!element.player && options.leads && top !== self) focus();
-    element.player ??= new Stage(root);
+    element.player ??= new Stage(root, options.leads);
     element.player.load(ready, options);
   });
   return () => {

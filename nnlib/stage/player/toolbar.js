@@ -1,4 +1,4 @@
-// The legend, whose entries are also the drawing tools.
+// The legend, whose entries are also the drawing tools, and a lesson's own buttons beside it.
 import { traceShape } from "./shapes.js";
 
 function swatch({ shape, colour }) {
@@ -17,9 +17,10 @@ export function fillLegend(legend, scene, pointer) {
   legend.dataset.signature = signature;
 
   const choose = (chosen) => {
-    pointer.choose(chosen);
-    scene.legend.forEach(
-      (tool, index) => (entries[index].ariaPressed = scene.drawable ? tool === chosen : null),
+    pointer.take(chosen);
+    if (!scene.drawable) return;
+    scene.legend.forEach((tool, index) =>
+      entries[index].setAttribute("aria-pressed", tool === chosen),
     );
   };
   const entries = scene.legend.map((tool) => {
@@ -30,4 +31,13 @@ export function fillLegend(legend, scene, pointer) {
   });
   legend.replaceChildren(...entries);
   choose(null);
+}
+
+export function fillButtons(row, buttons, report) {
+  while (row.children.length > buttons.length) row.lastChild.remove();
+  buttons.forEach((spec, at) => {
+    const button = row.children[at] ?? row.appendChild(document.createElement("button"));
+    Object.assign(button, { textContent: spec.label, title: spec.help, disabled: !spec.report });
+    button.onclick = () => report(spec.report);
+  });
 }

@@ -35,6 +35,10 @@ export function readOptions(bytes) {
   return JSON.parse(sizedText(bytes)[0]);
 }
 
+export function payloadOf(bytes) {
+  return sizedText(bytes)[1];
+}
+
 /** Not through a Response, whose reads would queue behind the drawing of charts. */
 async function inflate(bytes) {
   const { readable, writable } = new DecompressionStream("deflate");
@@ -48,7 +52,7 @@ async function inflate(bytes) {
 }
 
 export async function readScene(bytes) {
-  const [outline, { buffer, byteOffset }] = sizedText(await inflate(sizedText(bytes)[1]));
+  const [outline, { buffer, byteOffset }] = sizedText(await inflate(bytes));
   return JSON.parse(outline, (_, value) => {
     if (value?.start === undefined) return value;
     const Numbers = value.bytes ? Uint8Array : Float32Array;

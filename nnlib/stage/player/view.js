@@ -157,14 +157,16 @@ export class View {
   }
 
   /** The item at a place on the canvas: the topmost, or among points the nearest. */
-  find(x, y, position) {
+  find(x, y, position, reach) {
     const box = this.boxes.find((each) => contains(each, x, y));
     if (!box) return null;
     const own = actPosition(this.scene, box.act, position);
-    const hits = box.panel.layers.map((layer) => itemAt(layer, box, own, x, y)).filter(Boolean);
+    const hits = box.panel.layers
+      .map((layer) => itemAt(layer, box, own, [x, y], reach))
+      .filter(Boolean);
     const rivals = hits.filter((hit) => hit.layer.kind === hits.at(-1).layer.kind);
-    const [nearest] = rivals.sort((a, b) => a.distance - b.distance);
-    return nearest ? { ...nearest, box } : null;
+    const [nearest] = rivals.reverse().sort((a, b) => a.distance - b.distance);
+    return nearest ?? null;
   }
 }
 

@@ -2,6 +2,7 @@
 
 Work runs in the thread that asked for it. It starts in one of the quick lane's slots; if it runs
 long it moves to the slow lane, whose single slot goes round, so long work never takes every core.
+Previews have a spare lane, which stands still while the quick lane has any work.
 """
 
 import pickle
@@ -41,6 +42,8 @@ class _Lane:
     def __init__(self, slots: int) -> None:
         self._slots, self._lock = slots, threading.Lock()
         self._queue: deque[threading.Event] = deque()
+        self.empty = threading.Event()
+        self.empty.set()
 
     def __len__(self) -> int:
         return len(self._queue)
@@ -50,6 +53,7 @@ class _Lane:
         ticket = threading.Event()
         with self._lock:
             self._queue.append(ticket)
+            self.empty.clear()
             if len(self._queue) <= self._slots:
                 ticket.set()
         return ticket
@@ -57,12 +61,16 @@ class _Lane:
     def leave(self, ticket: threading.Event) -> None:
         with self._lock:
             self._queue.remove(ticket)
+            if not self._queue:
+                self.empty.set()
             if len(self._queue) >= self._slots:
                 self._queue[self._slots - 1].set()
 
 
 @dataclass
 class _Job:
+    slow: bool
+    spare: bool  # until a viewer waits for it
     share_done: float = 0
     ended: threading.Event = field(default_factory=threading.Event)
     results: list = field(default_factory=list)  # empty if it failed or was stopped
@@ -73,10 +81,15 @@ class Scheduler:
         self.cache: LRUCache = LRUCache(cache_bytes, getsizeof=lambda entry: entry[1])
         self._lock = threading.Lock()
         self._jobs: dict[Hashable, _Job] = {}
-        self._quick, self._slow = _Lane(QUICK_SLOTS), _Lane(1)
+        self._quick, self._slow, self._spare = _Lane(QUICK_SLOTS), _Lane(1), _Lane(1)
 
     def compute(
-        self, key: Hashable, work: Callable[[Progress], Result], watch: Progress, slow: bool = False
+        self,
+        key: Hashable,
+        work: Callable[[Progress], Result],
+        watch: Progress,
+        slow: bool = False,
+        spare: bool = False,
     ) -> Result:
         """`work`'s result, cached under `key`. `watch` is called often, and raises to give up."""
         while True:
@@ -84,9 +97,10 @@ class Scheduler:
                 if key in self.cache:
                     return self.cache[key][0]
                 ours = key not in self._jobs
-                job = self._jobs.setdefault(key, _Job())
+                job = self._jobs.setdefault(key, _Job(slow, spare))
+                job.spare &= spare
             if ours:
-                return self._run(key, job, work, watch, slow)
+                return self._run(key, job, work, watch)
             while not job.ended.is_set():
                 watch(job.share_done)
                 job.ended.wait(_POLL_SECONDS)
@@ -99,10 +113,9 @@ class Scheduler:
         job: _Job,
         work: Callable[[Progress], Result],
         watch: Progress,
-        slow: bool,
     ) -> Result:
         try:
-            with self._turns(job, watch, slow) as progress:
+            with self._turns(job, watch) as progress:
                 result = work(progress)
             job.results.append(result)
             if (size := size_of(result)) <= self.cache.maxsize:
@@ -115,19 +128,23 @@ class Scheduler:
             job.ended.set()
 
     @contextmanager
-    def _turns(self, job: _Job, watch: Progress, slow: bool) -> Iterator[Progress]:
-        lane, ticket, started = self._quick, self._quick.join(), time.thread_time()
+    def _turns(self, job: _Job, watch: Progress) -> Iterator[Progress]:
+        lane = self._spare if job.spare else self._quick
+        ticket, started = lane.join(), time.thread_time()
 
         def progress(share_done: float) -> None:
             nonlocal lane, ticket
             job.share_done = share_done
             watch(share_done)
-            if slow or time.thread_time() - started > QUICK_SECONDS:
+            if job.slow or time.thread_time() - started > QUICK_SECONDS:
                 if lane is self._quick and len(self._slow) >= MOST_SLOW_JOBS:
                     raise InputError("The server is busy with long runs. Try fewer steps, or wait.")
                 lane.leave(ticket)
-                lane, ticket = self._slow, self._slow.join()
+                lane = self._spare if job.spare else self._slow
+                ticket = lane.join()
             while not ticket.wait(_POLL_SECONDS):
+                watch(share_done)
+            while job.spare and not self._quick.empty.wait(_POLL_SECONDS):
                 watch(share_done)
 
         try:

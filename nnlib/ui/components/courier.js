@@ -28,6 +28,14 @@ function withStep(query, at) {
   return (at < 0 ? others : [...others, `at=${at}`]).join("&");
 }
 
+/** Charts are costly to draw, so Python sends only those that the viewer can see. */
+function chartsInView() {
+  return [...document.querySelectorAll("[class*=st-key-chart_]")].flatMap((chart) => {
+    const { top, bottom, height } = chart.getBoundingClientRect();
+    return height && top < innerHeight && bottom > 0 ? chart.className.match(/chart_\w+/) : [];
+  });
+}
+
 class Courier {
   outbox = [];
   number = Date.now();
@@ -35,7 +43,7 @@ class Courier {
 
   constructor() {
     addEventListener("neural-lab-report", ({ detail }) => {
-      this.post(detail);
+      this.post(Object.assign(detail, { charts: chartsInView() }));
       this.flush();
     });
     addEventListener("neural-lab-pause", ({ detail }) => {

@@ -1,0 +1,69 @@
+// The learning curves along the scrubber. They are drawn only as far as the playhead.
+import { actPosition } from "./view.js";
+
+const INSET = 5; // px: half the width of the scrubber's thumb
+
+export class Curves {
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.context = canvas.getContext("2d");
+  }
+
+  arrange(scene, theme) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    [this.canvas.width, this.canvas.height] = [width, height].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    const frames = scene.steps.numbers.length;
+    const curves = scene.acts.flatMap((act, index) => {
+      const own = Array.from({ length: frames }, (_, frame) => actPosition(scene, act, frame));
+      return act.curves.map((curve) => ({
+        ...curve,
+        pinned: index < scene.acts.length - 1,
+        heights: own.map((frame) => curve.heights.numbers[frame]),
+      }));
+    });
+    const all = curves.flatMap((curve) => curve.heights).filter(Number.isFinite);
+    const [low, high] = [Math.min(...all), Math.max(...all)];
+    const across = (frame) => INSET + ((width - 2 * INSET) * frame) / Math.max(1, frames - 1);
+    const up = (value) => height - 4 - ((height - 7) * (value - low)) / (high - low || 1);
+    Object.assign(this, { curves, theme, width, height, across, up });
+  }
+
+  draw(position) {
+    const { context, curves, theme, width, height, across, up } = this;
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, width, height);
+    context.fillStyle = theme.border;
+    context.fillRect(INSET, height - 2, width - 2 * INSET, 2);
+    Object.assign(context, { lineWidth: theme.size / 6, lineJoin: "round" });
+    for (const { heights, colour, pinned } of curves) {
+      context.strokeStyle = colour;
+      context.setLineDash(pinned ? [theme.size / 4, theme.size / 4] : []);
+      context.beginPath();
+      for (let frame = 0; frame <= position; frame++)
+        context.lineTo(across(frame), up(heights[frame]));
+      context.stroke();
+    }
+    this.drawKey();
+  }
+
+  /** In the top corner that the curves leave free. */
+  drawKey() {
+    const { context, curves, theme, width } = this;
+    const named = curves.filter((curve) => !curve.pinned);
+    if (!named.length) return;
+    if (named.length < curves.length && width > 25 * theme.size)
+      named.push({ name: "pinned: dashes", colour: theme.ink });
+    Object.assign(context, { font: `${theme.size}px ${theme.font}`, textBaseline: "top" });
+    const widths = named.map(({ name }) => context.measureText(`${name}  `).width);
+    let left = named[0].rises
+      ? 2 * INSET
+      : widths.reduce((room, each) => room - each, width - INSET);
+    named.forEach(({ name, colour }, at) => {
+      context.fillStyle = colour;
+      context.fillText(name, left, 0);
+      left += widths[at];
+    });
+  }
+}

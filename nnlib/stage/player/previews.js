@@ -1,0 +1,74 @@
+// Fetches the ends of runs that the viewer may be about to ask for, so that a drag needs no server.
+import { payloadOf, readOptions, readScene } from "./unpack.js";
+
+const MOST_KEPT = 150;
+const SLOW = 1500; // ms for one preview, past which only the one under the thumb is fetched
+const GRACE = 700; // ms that unwanted work may go on before the page stops it
+
+export class Previews {
+  scenes = new Map(); // by key: a scene, a refusal, or null while it is being unpacked
+  wishes = []; // {key, report}, most wanted first
+
+  constructor(stage) {
+    this.stage = stage;
+  }
+
+  get(key) {
+    return this.scenes.get(key);
+  }
+
+  want(wishes) {
+    this.wishes = wishes;
+    clearTimeout(this.stopping);
+    if (wishes.length) return this.ask();
+    // Only a run of the whole page can interrupt the previews' own.
+    if (this.asked)
+      this.stopping = setTimeout(() => this.asked && this.stage.report({ name: "look" }), GRACE);
+  }
+
+  /** Python has a new screen, so what it refused for the last may now be welcome. */
+  restart() {
+    this.refused = null;
+    this.ask();
+  }
+
+  ask() {
+    const { basis } = this.stage.options;
+    const line = window.parcels?.line;
+    const wishes = this.wishes
+      .slice(0, this.slow ? 1 : undefined)
+      .filter(({ key }) => !this.scenes.has(key));
+    const busy = this.asked || this.refused === basis || this.stage.reports.length;
+    if (busy || !line || !wishes.length) return;
+    this.asked = { basis, heard: performance.now() };
+    line.send("wishes", { basis, wishes });
+  }
+
+  open({ kind, data }) {
+    if (kind === "line") this.asked = null; // a run of the whole page has ended any other
+    if (kind === "previews") this.unpack(readOptions(data), payloadOf(data));
+    this.ask();
+  }
+
+  unpack({ previews, finished, outdated }, bytes) {
+    let start = 0;
+    for (const { key, size, refusal } of previews) {
+      this.scenes.set(key, null);
+      const scene = refusal ? { refusal } : readScene(bytes.subarray(start, (start += size)));
+      Promise.resolve(scene).then((ready) => {
+        this.scenes.set(key, ready);
+        if (this.stage.trial) this.stage.showTrial();
+      });
+    }
+    for (const key of [...this.scenes.keys()].slice(0, -MOST_KEPT)) this.scenes.delete(key);
+    if (!this.asked) return;
+    if (previews.length) this.slow = performance.now() - this.asked.heard > SLOW;
+    this.asked.heard = performance.now();
+    if (outdated) this.refused = this.asked.basis;
+    if (finished) this.asked = null;
+  }
+
+  close() {
+    clearTimeout(this.stopping);
+  }
+}

@@ -1,0 +1,14 @@
+// Holds a chart's place, and asks for the chart when that place comes into view.
+
+export default function mount({ parentElement: root }) {
+  root.watcher?.disconnect();
+  root.watcher = new IntersectionObserver(
+    (changes) => {
+      if (!changes.at(-1).isIntersecting) return;
+      dispatchEvent(new CustomEvent("neural-lab-report", { detail: { name: "look" } }));
+    },
+    { threshold: 0.01 },
+  );
+  root.watcher.observe(root.querySelector("div"));
+  return () => root.watcher.disconnect();
+}
