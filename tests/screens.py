@@ -1,4 +1,6 @@
+import json
 import re
+import zlib
 from importlib import import_module
 from pathlib import Path
 
@@ -17,11 +19,35 @@ def opened(page, query, fold=None, errors=("budget", "default")):
             app.session_state[f"{page}_group_{group}"] = True
     app.run()
     assert not app.exception, (query, fold, app.exception)
-    shown = " ".join(each.value for each in [*app.metric, *app.markdown, *app.caption])
+    words = [each.value for each in [*app.metric, *app.markdown, *app.caption]]
+    shown = " ".join([*words, *figures_of(app), stage_options(app)["summary"]])
     assert not NOT_A_NUMBER.search(shown), (query, fold, shown)
-    unexpected = [each.value for each in app.error if not any(w in each.value for w in errors)]
+    options = stage_options(app)
+    refusals = [each.value for each in app.error] + ([options["lead"]] if options["alarm"] else [])
+    unexpected = [each for each in refusals if not any(word in each for word in errors)]
     assert not unexpected, (query, fold)
     return app
+
+
+def split_sized(data):
+    end = 4 + int.from_bytes(data[:4], "little")
+    return json.loads(data[4:end]), data[end:]
+
+
+def stage_bytes(app):
+    components = (each.proto for each in app.get("bidi_component"))
+    return next(each.bytes for each in components if each.component_name == "stage")
+
+
+def stage_options(app):
+    return split_sized(stage_bytes(app))[0]
+
+
+def figures_of(app):
+    """The large figures at the last step."""
+    scene, _ = split_sized(zlib.decompress(split_sized(stage_bytes(app))[1]))
+    readouts = [each["texts"][-1] for each in scene["acts"][-1]["readouts"] if not each["small"]]
+    return readouts or [each.value for each in app.metric]
 
 
 def experiments_of(lesson):

@@ -20,8 +20,12 @@ SETTLED = f"""(after) => {{
   return run && `${{run.session}} ${{run.number}}` !== after && !outbox.length && !cooling
     && document.querySelector("{driver.IDLE}[data-test-connection-state=CONNECTED]")
     && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
+    && [...document.querySelectorAll("[class*=st-key-unseen]")].every((chart) => {{
+      const {{ top, bottom, height }} = chart.getBoundingClientRect();
+      return !height || top > innerHeight - 8 || bottom < 8;
+    }})
     && stages.every(({{ player, latest }}) =>
-      player && player.options === latest.options
+      player && player.options === latest.options && !player.trial
       && (player.playback.playing || !player.playback.request));
 }}"""
 # Lets a test cut the connection as a sleeping phone does, and keep it cut.
@@ -103,12 +107,13 @@ class Viewer:
     def go_to(self, title):
         with self.rerun():
             self.page.locator(".st-key-pages").get_by_role("link", name=title).click()
-            expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
+            expect(self.page.locator("h1")).to_have_text(title)
             self.page.wait_for_selector(".stage[data-scene]")
 
     def press(self, name):
         with self.rerun():
-            self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+            start = re.compile(f"^{re.escape(name)}")
+            self.page.get_by_role("button", name=start).filter(visible=True).first.click()
 
     @contextmanager
     def group(self, name):
@@ -118,7 +123,7 @@ class Viewer:
             self.page.get_by_test_id("stPopoverButton").filter(has_text=name).click()
         yield body
         with self.rerun():
-            self.page.get_by_role("heading", level=1).click()
+            self.page.mouse.click(2, 300)
         expect(body).to_have_count(0)
 
     def button(self, name):
@@ -126,7 +131,9 @@ class Viewer:
 
     def slide(self, name, key):
         with self.new_scene():
-            self.page.get_by_role("slider", name=name).press(key)
+            slider = self.page.get_by_role("slider", name=name)
+            slider.press(key)
+            slider.blur()  # so that no previews are fetched
 
     def choose(self, name, option):
         self.page.get_by_role("combobox", name=name, exact=True).click()
@@ -139,6 +146,12 @@ class Viewer:
             with self.rerun():
                 tab.click()
         expect(self.panel.locator("[data-testid=stElementContainer]:visible").first).to_be_visible()
+
+    def look_at_charts(self):
+        for chart in self.panel.locator("[class*=st-key-chart_]").all():
+            chart.scroll_into_view_if_needed()
+            expect(chart.locator(".main-svg").first).to_be_visible()
+        self.settle()
 
     def upload(self, name, content):
         self.panel.locator("input[type=file]").set_input_files(
@@ -187,7 +200,7 @@ class Viewer:
     @property
     def figures(self):
         self.settle()
-        figures = self.page.get_by_test_id("stMetricValue")
+        figures = self.page.locator(".readout .figure:visible, [data-testid=stMetricValue]")
         expect(figures.first).not_to_be_empty()
         return figures.all_inner_texts()
 
@@ -196,7 +209,7 @@ class Viewer:
         """All that a link should reproduce."""
         tab = self.page.get_by_role("tab", selected=True).all_inner_texts()
         answers = [
-            box.input_value() for box in self.page.locator(".st-key-sliders input[type=text]").all()
+            box.input_value() for box in self.page.locator(".st-key-answers input[type=text]").all()
         ]
         step = self.stage.locator(".step").inner_text()
         return self.figures, self.stage.get_attribute("data-scene"), step, tab, answers

@@ -95,5 +95,5 @@ def test_without_the_javascript_that_safari_16_4_lacks(older, server, lesson):
         tab.wait_for(STAGE)
         if lesson:
             tab.play_and_slide(lambda slider: slider.press("ArrowRight"))
-            page.get_by_role("tab", name="Backward" if lesson == "forward" else "Results").click()
+            page.locator("[class*=st-key-chart_]").first.scroll_into_view_if_needed()
             tab.wait_for(".js-plotly-plot .main-svg")

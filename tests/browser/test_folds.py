@@ -73,14 +73,15 @@ def test_looking_inside_the_classifier(visit):
         viewer.page.mouse.click(*viewer.place(0.5, 0.74, panel=1))
     assert visit(viewer.page.url).figures == viewer.figures
     with viewer.new_scene():
-        viewer.button("Remove 2 edits to the network").click()
+        viewer.button("Remove 2 edits").click()
     assert viewer.figures == figures
 
 
 def test_a_cell_of_the_map_loads_its_run(visit):
     viewer = visit("classifier?steps=4000")
     viewer.fold("Map of settings")
-    viewer.button("Train 64 networks").click()
+    viewer.press("Train 64 networks")
+    viewer.look_at_charts()
     cells = viewer.panel.locator(".textpoint")
     expect(cells).to_have_count(64)
     viewer.settle()
@@ -93,7 +94,8 @@ def test_a_cell_of_the_map_loads_its_run(visit):
     assert "learning_rate=0.01&hidden=2" in viewer.page.url
     assert float(viewer.figures[0][:-1]) == pytest.approx(float(shown[:-1]), abs=0.55)
     viewer.fold("Luck")
-    viewer.button("Train 10 networks").click()
+    viewer.press("Train 10 networks")
+    viewer.look_at_charts()
     viewer.sees("Test loss over 10 seeds")
 
 
@@ -128,7 +130,8 @@ def test_a_table_in_and_the_results_out(visit, lesson):
     viewer.page.keyboard.press("Escape")
 
     viewer.fold("Results")
-    expect(viewer.panel.locator(".xtitle").first).to_have_text(
+    viewer.look_at_charts()
+    expect(viewer.panel.locator(".st-key-chart_boundary .xtitle")).to_have_text(
         MARKUP if lesson == "classifier" else "signed distance"
     )
     viewer.fold("Take home")
@@ -195,6 +198,7 @@ def test_sand_in_front_of_a_trained_car(visit):
     with viewer.new_scene():
         viewer.drag((0.47, 0.45), (0.53, 0.55))
     expect(viewer.stage.locator(".step")).to_contain_text("Step 20 of")
+    viewer.page.get_by_role("slider", name="Scrubber").press("End")
     assert viewer.download("last_brain.pth") == brain and int(viewer.figures[0]) >= 30
     viewer.press("World")
     with viewer.new_scene():

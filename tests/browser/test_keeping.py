@@ -49,7 +49,7 @@ def test_the_paused_step_and_open_tab_survive(visit):
     pause(viewer, 5)
     viewer.fold("Code")
     shown = viewer.showing
-    assert shown[2:4] == ("Step 5 of 12", ["Code"])
+    assert shown[2:4] == ("Step 3 of 12", ["Code"])
     viewer.reload()
     assert viewer.showing == shown
 
@@ -79,7 +79,7 @@ def test_practice_keeps_its_answers_and_gives_none_away(visit):
     viewer.reload()
     assert viewer.figures == ["1 of 5"]
     expect(viewer.page.get_by_role("button", name="Experiments")).to_be_disabled()
-    viewer.press("Reset to the lesson")
+    viewer.press("Reset")
     assert viewer.figures == ["0 of 5"]
     viewer.press("Undo: restore your answers")
     assert viewer.figures == ["1 of 5"]
@@ -192,6 +192,7 @@ def test_strokes_drawn_while_the_connection_is_down_arrive_once(visit):
     ("act", "query"),
     [
         ("slider", {"hidden": "3", "steps": "1"}),
+        ("switch", {"hidden": "3", "present": "1"}),
         ("button", {"hidden": "3", "seed": "1"}),
     ],
 )
@@ -205,6 +206,9 @@ def test_an_action_that_reaches_a_new_session_first_counts(visit, act, query):
     viewer.page.wait_for_function("window.dropped")
     if act == "slider":
         viewer.slide("Steps", "Home")
+    elif act == "switch":
+        with viewer.rerun():
+            viewer.page.get_by_text("Present", exact=True).click()
     else:
         viewer.press("New seed")
     assert viewer.query == query
@@ -214,7 +218,7 @@ def test_a_restarted_server_keeps_every_page(visit):
     with driver.serve() as first:
         viewer = visit(f"{first.url}/forward?weights={OWN_WEIGHTS}")
         own = viewer.showing
-        viewer.press("Reset to the lesson")
+        viewer.press("Reset")
         viewer.go_to("Perceptron")
         pause(viewer, 4)
         shown = viewer.showing
@@ -263,6 +267,7 @@ def test_typing_and_then_tapping_acts_on_what_was_typed(visit):
 def test_the_map_of_settings_by_touch_and_keyboard(visit):
     viewer = visit("classifier?steps=1000&tab=map_of_settings", **PHONE)
     viewer.press("Train 64 networks")
+    viewer.look_at_charts()
     plot = viewer.panel.locator(".hm image")
     expect(viewer.panel.locator(".textpoint")).to_have_count(64)
     for column, row, rate, size in (4.08, 1.92, "0.01", "2"), (5.9, 6.1, "0.1", "24"):

@@ -23,7 +23,7 @@ def test_a_cold_deep_link_and_every_main_slider(visit, lesson):
             viewer.slide(name, "Home")
             assert viewer.figures != opening, name
             with viewer.new_scene():
-                viewer.button("Reset to the lesson").click()
+                viewer.button("Reset").click()
             assert viewer.figures == opening
         viewer.page.goto("about:blank")
 
@@ -76,6 +76,7 @@ def test_every_fold_group_and_experiment_opens(visit, lesson):
     viewer = visit(lesson)
     for name in viewer.page.get_by_role("tab").all_inner_texts()[::-1]:
         viewer.fold(name)
+        viewer.look_at_charts()
     for group in viewer.page.get_by_test_id("stPopoverButton").all():
         group.click()
         expect(
@@ -88,7 +89,7 @@ def test_every_fold_group_and_experiment_opens(visit, lesson):
         item = viewer.page.get_by_role("menuitem").nth(index)
         question = item.inner_text()
         item.click()
-        expect(viewer.page.locator(".st-key-sentence")).to_contain_text(question)
+        expect(viewer.page.locator(".stage .sentence")).to_contain_text(question)
         viewer.settle()
 
 
@@ -96,8 +97,8 @@ def test_every_fold_group_and_experiment_opens(visit, lesson):
 @pytest.mark.parametrize("lesson", SLIDERS)
 def test_the_first_screen_needs_no_scrolling(visit, lesson, present):
     viewer = visit(lesson + present)
-    sliders = viewer.page.get_by_test_id("stSlider").all()
-    for part in viewer.stage, viewer.page.get_by_test_id("stMetricValue").first, *sliders:
+    sliders = viewer.stage.locator(".controls [type=range]").all()
+    for part in viewer.stage, viewer.stage.locator(".figure").first, *sliders:
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 720
     assert len(sliders) == len(SLIDERS[lesson])

@@ -4,7 +4,7 @@ After each, the link reproduces the screen, the viewer's own work is present or 
 nothing raises. For longer walks, set WALK_SEEDS to a number of seeds.
 """
 
-import json
+import math
 import os
 import random
 from functools import cache
@@ -19,10 +19,10 @@ from nnlib.data.drawing import CLEARED
 from nnlib.forward import export
 from nnlib.lessons import LESSONS
 from tests.browser.files import table
-from tests.screens import opened
+from tests.screens import opened, stage_options
 
 TITLES = {lesson.path: lesson.title for lesson in LESSONS}
-WORK = "points", "drawing", "weights", "answers", "off", "table", "brain"
+WORK = "points", "start", "drawing", "weights", "answers", "off", "table", "brain"
 UPLOADS = {"table", "brain"}
 MENUS = {
     "perceptron": ("Data", "Dataset", ["AND", "XOR", "Clouds"]),
@@ -85,6 +85,17 @@ class Walk:
                 return
             self.viewer.type_in_cell(1, 0.5, 0, value)
 
+    def drag(self):
+        """A weight or the starting line, by the keyboard's route, which finds it anywhere."""
+        kinds = self.viewer.stage.evaluate("stage => stage.player.cursor.kinds[0]?.layer.drag")
+        if kinds:
+            if (tool := self.viewer.stage.locator("[aria-pressed=true]")).count():
+                tool.click()
+            self.viewer.button("Share").press("Tab")
+            self.page.keyboard.press("ArrowRight")
+            with self.viewer.new_scene():
+                self.page.keyboard.press("Shift+ArrowUp")
+
     def upload(self):
         if "practice" in self.viewer.query:
             return
@@ -101,11 +112,12 @@ class Walk:
 
     def resize(self):
         name = self.dice.choice(["Hidden size", "Depth", "Steps"])
-        slider = self.page.locator(".st-key-sliders").get_by_role("slider", name=name)
+        slider = self.viewer.stage.get_by_role("slider", name=name)
         if not slider.count():
             return
         with self.viewer.rerun():
             slider.press("ArrowLeft" if slider.input_value() != "0" else "ArrowRight")
+            slider.blur()
 
     def preset(self):
         group, name, options = MENUS[self.lesson]
@@ -124,11 +136,11 @@ class Walk:
             self.page.get_by_role("menuitem").nth(self.dice.randrange(4)).click()
 
     def reset(self):
-        self.viewer.press("Reset to the lesson")
+        self.viewer.press("Reset")
 
     def pin(self):
         if self.lesson != "forward":
-            self.viewer.press("pin")
+            self.viewer.press("Unpin" if "pin" in self.viewer.query else "Pin")
             return
         with self.viewer.rerun():
             self.page.get_by_text("Practice", exact=True).click()
@@ -184,11 +196,11 @@ class Walk:
         if self.uses_upload():
             assert "is not shown" in stranger.warning[0].value
             return
-        sent = stranger.get("bidi_component")[1].proto.bytes
-        options = json.loads(sent[4 : 4 + int.from_bytes(sent[:4], "little")])
-        assert ([each.value for each in stranger.metric], options["id"]) == (figures, scene)
+        options = stage_options(stranger)
+        assert options["id"] == scene  # which holds the picture and figures of every step
+        assert [each.value for each in stranger.metric] in ([], figures)
         shown, last = step.replace(",", "").split()[1::2]
-        assert options["at"] == (-1 if shown == last else int(shown))
+        assert (int(last) if options["at"] < 0 else math.ceil(options["at"])) == int(shown)
         assert tab == ([stranger.session_state[f"{self.lesson}_tabs"]] if stranger.tabs else [])
 
     def check_work(self):
@@ -203,7 +215,7 @@ class Walk:
         self.own = self.work & self.made
 
     def take(self, name):
-        makes = name in ("draw", "edit", "upload")
+        makes = name in ("draw", "edit", "drag", "upload")
         if name == "clear" and not self.own <= self.work:
             self.own = set()  # Clear is then the next thing to undo
         before = self.work
@@ -219,7 +231,18 @@ class Walk:
 
 ACTIONS = [
     *["draw", "edit"] * 2,
-    *("upload", "clear", "resize", "preset", "experiment", "reset", "pin", "pause", "present"),
+    *(
+        "drag",
+        "upload",
+        "clear",
+        "resize",
+        "preset",
+        "experiment",
+        "reset",
+        "pin",
+        "pause",
+        "present",
+    ),
     *("switch_page", "back", "back", "reload", "reconnect"),
 ]
 

@@ -45,7 +45,7 @@ def test_play_pause_step_and_scrub_without_the_server(visit, lesson):
     viewer.button("Play").click()
     viewer.button("Pause").click()
     expect(step(viewer)).not_to_have_text(re.compile(r"Step ([\d,]+) of \1$"))
-    viewer.page.get_by_role("slider", name="Scrubber").fill("2")
+    viewer.page.get_by_role("slider", name="Scrubber").fill("4" if lesson == "perceptron" else "2")
     expect(step(viewer)).to_contain_text("Step 2 of")
     assert viewer.picture != finished
     viewer.button("Step forward").click()
@@ -57,15 +57,16 @@ def test_play_pause_step_and_scrub_without_the_server(visit, lesson):
 
 def test_keys_drive_playback_unless_a_control_wants_them(visit):
     viewer = visit("perceptron")
-    for key, number in (
-        ("PageUp", 11),
-        ("ArrowLeft", 10),
-        ("PageDown", 11),
-        ("ArrowRight", 12),
-        ("PageDown", 0),
+    for key, beat in (
+        ("PageUp", "11.5"),
+        ("ArrowLeft", "11"),
+        ("PageDown", "11.5"),
+        ("ArrowRight", None),
+        ("PageDown", "0"),
     ):
         viewer.page.keyboard.press(key)
-        expect(step(viewer)).to_have_text(f"Step {number} of 12")
+        viewer.settle()
+        assert viewer.query.get("at") == beat
     viewer.page.keyboard.press("Space")
     viewer.sees("Mistake: (0, 1, 0.5) − 0.2 × (1, 2, -2) = (-0.2, 0.6, 0.9).")
     viewer.page.keyboard.press("Space")
@@ -149,7 +150,7 @@ def test_a_damaged_drawing_gets_a_message_and_the_default(visit):
 def test_a_pinned_run_stays_beside_the_new_one(visit, lesson):
     viewer = visit(lesson)
     with viewer.new_scene():
-        viewer.button("Pin this run").click()
+        viewer.button("Pin").click()
     viewer.slide("Steps", "Home")
     pinned, now = viewer.stage.evaluate("stage => stage.player.scene.acts.map((act) => act.title)")
     assert pinned.startswith("Pinned: Steps") and now in ("Now: Steps 1", "Now: Steps 10")
@@ -173,5 +174,5 @@ def test_in_a_frame_the_clicker_works_before_any_click(visit):
     viewer.page.goto(outer)
     shown = viewer.page.frame_locator("iframe").locator(".stage[data-scene] .step")
     expect(shown).to_have_text("Step 12 of 12")
-    viewer.page.keyboard.press("PageUp")
-    expect(shown).to_have_text("Step 11 of 12")
+    viewer.page.keyboard.press("PageDown")
+    expect(shown).to_have_text("Step 0 of 12")

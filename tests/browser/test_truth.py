@@ -11,7 +11,7 @@ from nnlib.wording import number
 
 def test_advice_gives_the_gain_that_it_states(visit):
     viewer = visit("classifier?points=100&noise=1&l2=0")
-    sentence = viewer.page.locator(".st-key-sentence")
+    sentence = viewer.page.locator(".stage .sentence")
     expect(sentence).to_contain_text("Overfitting: 84% in training, 54% in the test. With L2")
     promised = re.search(r"the test gives (\d+)%", sentence.inner_text())[1]
     viewer.press("Use L2")
@@ -34,6 +34,7 @@ def test_a_map_cell_and_the_headline_agree_on_the_loss(visit):
     viewer = visit("classifier?dataset=hills&steps=1000&tab=map_of_settings")
     assert viewer.figures[0] == "below 0%"
     viewer.press("Train 64 networks")
+    viewer.look_at_charts()
     viewer.sees("Test variance explained. Pick a cell")
     with viewer.rerun():
         viewer.panel.get_by_text("Loss", exact=True).click()
@@ -61,7 +62,7 @@ def test_a_loaded_brain_leaves_the_pinned_run_alone(visit):
     brain = visit("car?tab=take_home").download("last_brain.pth")
     viewer = visit("car?steps=10&tab=take_home")
     clueless = viewer.figures[0]
-    viewer.press("Pin this run")
+    viewer.press("Pin")
     with viewer.new_scene():
         viewer.upload("last_brain.pth", brain)
     viewer.sees("Trips, now")

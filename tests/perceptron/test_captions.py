@@ -28,7 +28,8 @@ def test_the_captions_account_for_every_step_and_update(changes, every_update):
     weights = run.history.weights_after(np.arange(len(run.history.visits) + 1))
     changed = np.diff(weights, axis=0).any(axis=1)
     shown = 0
-    for before, step, text in zip(act.steps, act.steps[1:], act.caption.texts[1:], strict=False):
+    whole, texts = act.steps[::2].astype(int), act.caption.texts[::2]  # each step's second beat
+    for before, step, text in zip(whole, whole[1:], texts[1:], strict=False):
         skipped = re.match(r"Skipped ([\d,]+) steps? with (no|[\d,]+) updates?\. ", text)
         said = skipped.groups() if skipped else ("0", "no")
         steps, updates = (int(each.replace(",", "").replace("no", "0")) for each in said)
@@ -38,7 +39,7 @@ def test_the_captions_account_for_every_step_and_update(changes, every_update):
         shown += "Mistake" in text
     assert (shown == run.updates) == every_update
     assert act.steps[-1] == len(changed) and run.best_step in act.steps
-    assert len(act.steps) <= 243 and len(pack(picture)) < 250_000
+    assert len(whole) <= 243 and len(pack(picture)) < 250_000
 
 
 def test_the_sentence_tells_training_from_the_test():

@@ -7,7 +7,7 @@ import pytest
 from nnlib.data.drawing import CLEARED
 from nnlib.lessons import LESSONS
 from nnlib.ui import links
-from tests.screens import experiments_of, opened, screen_of
+from tests.screens import experiments_of, figures_of, opened, screen_of
 
 PAGES = [lesson.path for lesson in LESSONS]
 JUNK = [
@@ -43,7 +43,7 @@ def test_every_control_at_both_ends(page):
     for name in screen.model_fields:
         values = values_of(screen, name)
         for value in values[:1] + values[-1:]:
-            assert opened(page, {name: value}).metric, (name, value)
+            assert figures_of(opened(page, {name: value})), (name, value)
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -62,12 +62,12 @@ def test_random_settings_in_every_fold_and_group(page):
 def test_any_value_in_a_link_gives_a_working_page(page):
     screen, dice = screen_of(page), random.Random(page)
     for _ in range(12):
-        assert opened(page, {name: dice.choice(JUNK) for name in screen.model_fields}).metric
+        assert figures_of(opened(page, {name: dice.choice(JUNK) for name in screen.model_fields}))
 
 
 def test_a_bad_value_is_named_and_the_good_ones_stay():
     app = opened("perceptron", {"steps": "2", "learning_rate": "1e999"})
-    assert "Learning rate" in app.error[0].value and app.metric[1].value == "1"
+    assert "Learning rate" in app.error[0].value and figures_of(app)[1] == "1"
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -85,3 +85,22 @@ def test_slow_work_does_not_hold_up_quick_work():
         started.wait(PATIENCE)
         scheduler.compute("quick", lambda _: release.set(), unwatched)
     assert all(each.result() for each in slow)
+
+
+def test_a_preview_stands_still_while_a_viewer_waits_for_other_work():
+    scheduler, order = Scheduler(), []
+    working, held_back = threading.Event(), threading.Semaphore(0)
+
+    def asked_for(progress):
+        working.set()
+        for _ in range(2):  # the second look is from the preview's wait
+            held_back.acquire(timeout=PATIENCE)
+        order.append("asked for")
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(scheduler.compute, "real", asked_for, unwatched)
+        working.wait(PATIENCE)
+        scheduler.compute(
+            "preview", lambda _: order.append("preview"), lambda _: held_back.release(), spare=True
+        )
+    assert order == ["asked for", "preview"]
