@@ -1,4 +1,4 @@
-"""`python -m benchmarks [engine] [scaling] [sliders] [pages] [room]`: all of them if none is named."""
+"""`python -m benchmarks [engine] [scaling] [sliders] [pages] [room]`: by default, all."""
 
 import subprocess
 import sys

@@ -52,6 +52,6 @@ page.folds(
         "Many rows": lambda: folds.many_rows(state),
         "Backward": lambda: backward.fold(state, trace),
         "Take home": lambda: folds.take_home(state),
-        "Code": lambda: folds.code(settings),
+        "Code": lambda: folds.code(screen.part(forward.Settings)),
     }
 )

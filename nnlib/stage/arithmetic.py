@@ -60,7 +60,7 @@ class _Column:
         return Texts(
             lettering.inside(labels, self.aspect),
             np.broadcast_to(shown, self.age.shape),
-            rank + _Rank.CURRENT * (self.age == 0),
+            np.where(self.age == 0, rank + _Rank.CURRENT, rank),
         )
 
 
@@ -228,7 +228,7 @@ def _nodes(layer: LayerTrace, column: _Column, hidden: bool) -> list[Layer]:
     age, silent, shown = column.age, _silent(layer, column, hidden), range(len(column.places))
     tips = [] if hidden else [layer.formula(node, most=_CAPTION_TERMS) for node in shown]
     boxes = _boxes(column, Frames(np.where((age >= 0) & silent, 0.35, 1)), tips)
-    lit = np.where(age == 0, 0.3, 0.13 * (age > 0)) * ~silent
+    lit = np.select([silent | (age < 0), age == 0], [0, 0.3], 0.13)
     return [*boxes, replace(boxes[0], colours=[GREEN], opacity=Frames(lit), texts=())]
 
 

@@ -20,7 +20,8 @@ def callback(state: State, act: Callable[[], object]) -> Callable[[], None]:
     """`act`, with any error turned into a sentence on the page."""
 
     def run() -> None:
-        session.current().made = None
+        viewer = session.current()
+        viewer.made, viewer.behind = None, True
         with failures.explained(state.refuse):
             act()
 

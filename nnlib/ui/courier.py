@@ -17,7 +17,7 @@ def send() -> None:
     """Tell the browser what has arrived and what to keep, before any work can delay that."""
     session = sessions.current()
     state = session.states.get(session.page or "")
-    session.runs += 1
+    session.runs, session.behind = session.runs + 1, False
     run = {
         "session": session.token,
         "number": session.runs,

@@ -23,6 +23,8 @@ def offer(basis: str, render: Callable[[Report], bytes]) -> None:
 
     @st.fragment
     def answer() -> None:
+        if session.current().behind:  # Streamlit has merged an action into this request
+            st.rerun()
         parcel = components.named("parcel")
         line = {"kind": "line", "run": session.current().run}
         if asked := parcel(key="line", data=line, on_wishes_change=lambda: None).wishes:

@@ -28,6 +28,7 @@ class Session:
     inbox: list[Report] = field(default_factory=list)
     acknowledged: int = 0  # the number of the last report taken in
     charts: set[str] = field(default_factory=set)  # the keys of those that the viewer can see
+    behind: bool = False  # the viewer has acted since the last run of the whole page began
     presenting: bool = False  # lasts across pages
     # Until the viewer changes something, the widgets that this session has made. The browser may
     # have older ones from before a reconnection, whose changes reach no callback.
@@ -50,7 +51,7 @@ class Session:
     def take(self, reports: Sequence[Report]) -> None:
         for report in reports:
             if report.number > self.acknowledged:
-                self.acknowledged = report.number
+                self.acknowledged, self.behind = report.number, True
                 if report.name == "look":
                     self.charts |= set(report.charts or ())
                 else:

@@ -17,7 +17,7 @@ def step(viewer):
     [
         ("perceptron", ["(0, 1, 0.5)", "0"], "Every point is right"),
         ("forward", ["–"], "182"),
-        ("classifier", ["48.7%", "25.8"], "95.3%"),
+        ("classifier", ["51.0%", "22.4"], "95.3%"),
         ("car", ["0", "0.0%"], "36"),
     ],
 )

@@ -178,7 +178,7 @@ def _brain(chosen: Decisions, names: tuple[str, ...]) -> Panel:
             xy=dots,
             colours=[RED],
             size=80 / across,
-            opacity=Frames(hidden / max(hidden.max(initial=0), 1e-9) * 2),
+            opacity=Frames(hidden / hidden.max(axis=1, initial=1e-9, keepdims=True) * 2),
         ),
         *_bars(
             actions, world.ACTIONS, chosen.chances, (0.52, 0.8), colours=ACTION_COLOURS, size=16

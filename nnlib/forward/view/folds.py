@@ -8,7 +8,7 @@ import streamlit as st
 from nnlib import forward
 from nnlib.data.export import to_csv
 from nnlib.engine.blueprint import Layer
-from nnlib.forward import descent, export
+from nnlib.forward import export
 from nnlib.forward.view import charts
 from nnlib.ui import grids, showing, uploads, work
 from nnlib.ui.state import State

@@ -96,7 +96,10 @@ def _plane(run: Run, steps: list[Step], scaled: np.ndarray) -> Panel:
             opacity=0.14,
         ),
         Lines(
-            xy=lines[earlier], colours=[GREY], size=1.5, opacity=Frames(0.7 * (frames > earlier))
+            xy=lines[earlier],
+            colours=[GREY],
+            size=1.5,
+            opacity=Frames(np.where(frames > earlier, 0.7, 0)),
         ),
         Lines(xy=Frames(lines, True), size=3, opacity=Frames(has_line)),
     ]
