@@ -1,8 +1,8 @@
 """The fold in which a viewer brings a table, sees how it was read, and corrects that."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
@@ -33,18 +33,28 @@ class Draft:
     label: str = ""
     features: list[str] | None = None
     accepted: Hashable = None  # the key of the last reading that went on screen
+    shown: str = ""  # the table that was on screen when the fold last looked
 
     def start(self, file: work.Done[bytes]) -> None:
-        vars(self).update(vars(Draft(file)))
+        vars(self).update(vars(Draft(file, shown=self.shown)))
+
+
+class _Upload(NamedTuple):
+    dataset: data.Dataset
+    draft: Draft  # that read it
 
 
 def dataset(state: State, screen: BaseScreen | None = None) -> data.Dataset | None:
-    return uploads.current(state, "table", screen)
+    upload = uploads.current(state, "table", screen)
+    return upload and upload.dataset
 
 
 def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
     """`check` raises `InputError` for a dataset that the lesson cannot take."""
     draft = state.own(Draft)
+    if draft.shown != state.screen.table and (upload := uploads.current(state, "table")):
+        vars(draft).update(vars(upload.draft))  # Undo or Back has brought another reading
+    draft.shown = state.screen.table
     _sources(state, draft)
     if draft.file is None:
         return
@@ -65,7 +75,7 @@ def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
 
     def use(wanted: bool = True) -> None:
         if wanted:
-            uploads.use(state, "table", read, read.fingerprint)
+            uploads.use(state, "table", _Upload(read, replace(draft)), read.fingerprint)
         else:
             state.update(table="")
 
@@ -89,7 +99,9 @@ def _sources(state: State, draft: Draft) -> None:
         uploads.uploader(
             state, "table", "Upload a table: CSV, TSV, spaced text or xlsx", draft.start
         )
-    paste.text_area("Or paste one", key=key, height=68, on_change=receive_text)
+    paste.text_area(
+        "Or paste one", key=key, height=68, on_change=receive_text, persist_state="session"
+    )
 
 
 def _choose(state: State, draft: Draft, name: str, label: str, options: list[str]) -> None:

@@ -220,8 +220,8 @@ class Page(Generic[Screen]):
             failures.show(" ".join(state.problems))
         if lost := [self.screen.WORK[kind] for kind in uploads.lost(state)]:
             sentences = (
-                f"Your {each.noun} is not shown: uploads do not survive a link, a reload or a long "
-                f"break. Bring it again under **{each.uploaded_in}**."
+                f"Your {each.noun} is not shown: links do not carry uploads, and the server "
+                f"keeps them only for a while. Bring it again under **{each.uploaded_in}**."
                 for each in lost
             )
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

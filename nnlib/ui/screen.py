@@ -21,6 +21,7 @@ class Work(NamedTuple):
     noun: str
     rests_on: tuple[str, ...] = ()  # it is dropped when one of these settings changes
     uploaded_in: str = ""  # for an upload, the tab that takes it
+    slid: bool = False  # a slider changes it too, so only its replacement is worth undoing
 
 
 class BaseScreen(BaseSettings):

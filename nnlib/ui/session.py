@@ -98,12 +98,16 @@ def open_state(name: str, model: type[Screen]) -> State[Screen]:
     query = {key: st.query_params[key] for key in st.query_params if key in model.model_fields}
     if name not in session.states:
         session.states[name] = State(name, model, query)
-    elif session.page != name or internals.came_by_history():
+    elif internals.came_by_history():
         session.states[name].arrive(query)
         session.made = None
-    # Otherwise the query is no news: a quick second action still carries the address of the first.
+    elif session.page != name and session.states[name].screen.present != session.presenting:
+        session.states[name].update(present=session.presenting, at=session.states[name].screen.at)
+    # Any other query is no news, and may be wrong: a quick second action carries the address from
+    # before the first, which can even be another page's.
     if session.page != name:
         session.charts = set()
+        session.made = session.made if session.page is None else None
     state, session.page = session.states[name], name
     session.deliver()
     session.presenting = state.screen.present

@@ -42,7 +42,7 @@ class State(Generic[Screen]):
             changed = before.differences(self.screen)
             work = [name for name in before.WORK if name in changed]
             dropped = [name for name in before.own_work if name in work and name not in changes]
-            if dropped or any(name in changes for name in work):
+            if dropped or any(name in changes and not before.WORK[name].slid for name in work):
                 grounds = [ground for name in work for ground in before.WORK[name].rests_on]
                 self._push(_step(before, [*changed, *grounds], dropped))
 
@@ -141,4 +141,5 @@ def _step(screen: BaseScreen, names: Sequence[str], lost: Sequence[str]) -> Undo
 def _steps_back(before: Screen, after: Screen) -> list[UndoStep]:
     """The step that brings back all of `before`, if `after` has lost some of its own work."""
     lost = [name for name in before.own_work if name in before.differences(after)]
-    return [_step(before, before.contents(), lost)] if lost else []
+    names = [name for name in before.contents() if name != "pin" or before.pin != after.pin]
+    return [_step(before, names, lost)] if lost else []

@@ -10,10 +10,11 @@ import streamlit as st
 from nnlib.engine.weights_file import MAX_BYTES
 from nnlib.settings import Control
 from nnlib.ui import controls, failures, session, work
+from nnlib.ui.hosting.scheduler import size_of
 from nnlib.ui.screen import BaseScreen
 from nnlib.ui.state import State
 
-_RECENT = 2  # uploads of a kind that are kept for Undo, besides any on screen
+_RECENT, _UNDO_BYTES = 2, 8 * 2**20  # Undo has the last two uploads of a kind, and more that fit
 
 
 @dataclass
@@ -40,8 +41,9 @@ def use(state: State, kind: str, upload: Any, identity: object, **changes: Any) 
     shelf.by_name.pop(name, None)
     shelf.by_name[name] = upload
     shown = [getattr(screen, kind) for screen in _screens(state)]
-    for old in list(shelf.by_name)[:-_RECENT]:
-        if old not in shown:
+    room = _UNDO_BYTES
+    for old in reversed(list(shelf.by_name)[:-_RECENT]):
+        if (room := room - size_of(shelf.by_name[old])) < 0 and old not in shown:
             del shelf.by_name[old]
     state.update(**changes, **{kind: name})
 

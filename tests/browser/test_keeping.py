@@ -281,3 +281,44 @@ def test_the_map_of_settings_by_touch_and_keyboard(visit):
     with viewer.new_scene():
         viewer.page.get_by_role("button", name="Rate 0.003, size 8:").press("Enter")
     assert (viewer.query["learning_rate"], viewer.query["hidden"]) == ("0.003", "8")
+
+
+@pytest.mark.parametrize("delay", [0, 30, 90])
+def test_typing_and_then_leaving_keeps_both_pages(visit, delay):
+    viewer = visit("perceptron?learning_rate=0.5")
+    viewer.go_to("Forward propagation")
+    with viewer.rerun():
+        viewer.page.get_by_text("Practice", exact=True).click()
+    viewer.page.get_by_role("textbox", name="node_0_0").fill("26")
+    with viewer.rerun():
+        viewer.page.get_by_role("link", name="Perceptron").click(delay=delay)
+    if "/perceptron" not in viewer.page.url:  # Streamlit lets the later of two requests win
+        assert viewer.query == {"practice": "1", "answers": "26"}
+        viewer.go_to("Perceptron")
+    assert viewer.query == {"learning_rate": "0.5"}
+    viewer.go_to("Forward propagation")
+    assert viewer.figures == ["1 of 5"]
+
+
+def test_back_while_the_connection_is_down_counts(visit):
+    viewer = visit("perceptron?learning_rate=0.5")
+    shown = viewer.showing
+    viewer.go_to("Forward propagation")
+    with viewer.asleep():
+        viewer.page.go_back()
+    expect(viewer.page.locator("h1")).to_have_text("Perceptron")
+    assert viewer.showing == shown
+
+
+def test_undo_goes_back_through_each_reading_of_each_table(visit):
+    viewer = visit("classifier?steps=1000&tab=your_data")
+    shown = []
+    for text in "a,b,c\n" + "1,0,1\n2,1,0\n" * 5, "a,b,c\n" + "1,0,1\n2,1,1\n3,2,0\n" * 5:
+        with viewer.new_scene():
+            viewer.upload("mine.csv", text.encode())
+        shown.append(viewer.showing)
+    viewer.choose("Label", "b")
+    for earlier in reversed(shown):
+        viewer.press("Undo")
+        assert viewer.showing == earlier
+        expect(viewer.page.get_by_role("combobox", name="Label")).to_have_value("c")

@@ -143,3 +143,25 @@ def test_the_cache_refuses_functions_that_share_a_name():
 
     with pytest.raises(TypeError, match="cache key"):
         work.compute(train_with(1))
+
+
+def test_undo_brings_back_typed_inputs_and_leaves_a_later_pin():
+    state = State("forward", screen_of("forward"), {"inputs": "1.234,7.5"})
+    state.restart({})
+    state.update(pin="?depth=1")
+    state.undo()
+    assert state.address == {"inputs": "1.234,7.5", "pin": "?depth=1"}
+
+
+def test_sand_painted_for_the_test_stays_when_the_car_retrains():
+    state = State("car", screen_of("car"), {"new_sand": "cope", "test_drawing": "1.AQIA8Hg8"})
+    state.update(new_sand="retrain")
+    assert state.address == {"drawing": "1.AQIA8Hg8"}
+
+
+def test_the_positive_class_does_not_follow_to_another_table():
+    state = State("perceptron", screen_of("perceptron"), {"table": "a1", "positive": "0"})
+    state.update(table="b2")
+    assert state.screen.positive == -1
+    state.undo()
+    assert state.screen.positive == 0

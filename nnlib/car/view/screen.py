@@ -1,6 +1,7 @@
 """What the car page shows, and its controls."""
 
-from typing import Annotated, ClassVar, NamedTuple
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from nnlib.car.maps import MAPS, painted
 from nnlib.car.settings import MAX_DEPTH
 from nnlib.car.training import checkpoint_steps
 from nnlib.car.view.scene import scene
-from nnlib.data.drawing import Drawing
+from nnlib.data.drawing import Drawing, decode, encode
 from nnlib.engine.blueprint import Layer
 from nnlib.progress import Progress
 from nnlib.settings import Control
@@ -52,6 +53,14 @@ class Screen(car.Settings, BaseScreen):
     @property
     def draws_on(self) -> str:
         return "test_drawing" if self.paints_test_map else "drawing"
+
+    def after(self, changes: Mapping[str, Any]) -> Self:
+        """Sand that was painted for the test alone joins the map when the car retrains on it."""
+        screen = super().after(changes)
+        if self.paints_test_map and not screen.paints_test_map and "test_drawing" not in changes:
+            strokes = [*decode(screen.drawing), *decode(screen.test_drawing)]
+            return screen.replace(drawing=encode(strokes), test_drawing="")
+        return screen
 
     @property
     def paints_test_map(self) -> bool:
@@ -125,7 +134,7 @@ def checkpoint_dial(screen: Screen) -> Dial:
 
 def world_controls(state: State[Screen]) -> None:
     if state.screen.test_map == "same":
-        controls.ground(state, "map", "drawing", "test_drawing")
+        controls.ground(state, "map", "drawing", state.screen.draws_on)
         controls.setting(state, "test_map")
     else:
         controls.ground(state, "map", "drawing")

@@ -39,5 +39,5 @@ def _advise(page: Page[Screen], trained: work.Done[classifier.Run], found: Diagn
 
 
 def _without_cure(page: Page[Screen], found: Diagnosis) -> None:
-    """A low score may be all that noisy data allows, so it is no alarm."""
-    page.verdict(found.sentence, alarm=found.kind != "low")
+    """A low score may be all that noise allows, and a penalty silences spare ReLUs: no alarm."""
+    page.verdict(found.sentence, alarm=found.kind not in ("low", "dead"))

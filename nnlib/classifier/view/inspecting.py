@@ -100,7 +100,7 @@ def _edit_weight(
     if run.steps[frame] < run.steps[-1]:
         st.text(
             f"At step {run.steps[frame]:,} this weight is {number(weights[frame])}. "
-            f"Training ends with it at {number(weights[-1])}, and an edit applies from there."
+            f"At the last step it is {number(weights[-1])}, and an edit applies there."
         )
     with st.form("weight", border=False):
         low, high = map(float, EDITED)

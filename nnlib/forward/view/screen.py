@@ -29,6 +29,7 @@ class Screen(forward.Settings, BaseScreen):
     WORK: ClassVar = {
         "weights": Work("weights"),
         "rows": Work("rows"),
+        "inputs": Work("inputs", slid=True),
         "answers": Work("answers", rests_on=_NETWORK),
     }
     VIEWING: ClassVar = (*BaseScreen.VIEWING, "practice")
@@ -44,6 +45,8 @@ class Screen(forward.Settings, BaseScreen):
     def own_work(self) -> list[str]:
         ready_made = [example.changes for example in forward.EXAMPLES.values()]
         ready_made.append(forward.exercise(self, self.seed))
+        if set(self.inputs) <= set(self.control("inputs").stops):
+            ready_made.append({"inputs": self.inputs})
         return [
             name
             for name in super().own_work

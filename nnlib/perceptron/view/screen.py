@@ -1,7 +1,7 @@
 """What the perceptron page shows, and its controls."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 
@@ -44,6 +44,11 @@ class Screen(perceptron.Settings, BaseScreen):
     @property
     def is_random(self) -> bool:
         return self.order == "shuffled" or (self.dataset in ("clouds", "many") and not self.points)
+
+    def after(self, changes: Mapping[str, Any]) -> Self:
+        """The positive class is a place among one table's classes."""
+        other_table = changes.get("table", self.table) != self.table
+        return super().after({"positive": -1, **changes} if other_table else changes)
 
     def changes_for(self, report: Report) -> Mapping[str, Any] | None:
         match report.name, report.ids, report.path:

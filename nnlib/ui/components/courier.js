@@ -2,6 +2,7 @@
 // session: the paused step in the address, and each page's link and undo steps in the tab's storage.
 
 const STORAGE_KEY = "neural-lab-1";
+const PATIENCE = 2000; // ms
 const ADDRESS_GAP = 350; // ms; Safari refuses more than 100 changes of address in 30 s
 
 // Storage can be full, or forbidden in a frame. The address alone then still holds the screen.
@@ -50,7 +51,15 @@ class Courier {
       this.at = detail;
       this.keep();
     });
-    addEventListener("popstate", () => (this.at = null));
+    addEventListener("popstate", () => {
+      [this.at, this.travelling] = [null, true];
+      this.insist();
+    });
+    // A box commits as it loses the focus, and must do so well before the click that leaves its page.
+    const leaving = ({ target }) => target.closest?.(".st-key-pages a");
+    addEventListener("pointerdown", (event) => leaving(event) && document.activeElement.blur());
+    const unsent = () => this.outbox.some((report) => report.name === "stroke");
+    addEventListener("beforeunload", (event) => unsent() && event.preventDefault());
   }
 
   post(report) {
@@ -59,6 +68,15 @@ class Courier {
 
   flush() {
     if (this.outbox.length) this.send("reports", [...this.outbox]);
+    this.insist();
+  }
+
+  /** What was asked while the connection was down is asked again, until a run answers. */
+  insist() {
+    clearTimeout(this.asking);
+    if (this.travelling)
+      this.asking = setTimeout(() => dispatchEvent(new PopStateEvent("popstate")), PATIENCE);
+    else if (this.outbox.length) this.asking = setTimeout(() => this.flush(), PATIENCE);
   }
 
   get resuming() {
@@ -70,11 +88,14 @@ class Courier {
     const before = this.run;
     for (const report of this.outbox) report.received = report.number <= run.acknowledged;
     this.outbox = this.outbox.filter((report) => !report.received);
-    if (before && before.page !== run.page) {
+    const switched = before && before.page !== run.page;
+    if (switched) {
       if (this.at !== null && this.at !== before.at) this.post({ name: "paused", at: this.at });
       this.at = null;
     }
     Object.assign(this, { run, send });
+    if (switched && !this.travelling) this.mendAddress();
+    this.travelling = false;
 
     if (before?.session !== run.session && !this.resuming) {
       const pages = storedPages();
@@ -82,6 +103,22 @@ class Courier {
     }
     this.keep();
     this.flush();
+  }
+
+  /** The last page's final change can land on this page's address. */
+  mendAddress() {
+    const link = this.run.kept?.link ?? "";
+    const pairs = (query) => {
+      const all = [...new URLSearchParams(query)].filter(([name]) => !/^(at$|embed)/.test(name));
+      return JSON.stringify(all.sort());
+    };
+    if (!this.isOnPage || pairs(location.search) === pairs(link)) return;
+    history.replaceState(history.state, "", location.pathname + (link && `?${link}`));
+    this.post({ name: "look" }); // Streamlit's own copy of the query is mended by the next run
+  }
+
+  get isOnPage() {
+    return location.pathname.replace(/\/$/, "").endsWith(this.run.page);
   }
 
   keep() {
@@ -93,7 +130,7 @@ class Courier {
 
   writeAddress() {
     this.cooling = null;
-    if (this.at === null || !location.pathname.replace(/\/$/, "").endsWith(this.run.page)) return;
+    if (this.at === null || !this.isOnPage) return;
     const query = withStep(location.search.slice(1), this.at);
     if (query === location.search.slice(1)) return;
     history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
