@@ -21,8 +21,7 @@ def chart(figure: Figure, key: str, still: bool = False) -> None:
         if f"chart_{key}" in session.current().charts:
             st.plotly_chart(figure, key=key, config=config, alt=figure.layout.meta)
         else:
-            place = components.named("unseen", '<div style="height: 100%"></div>')
-            place(key=f"unseen_{key}", height=figure.layout.height)
+            components.named("unseen")(key=f"unseen_{key}", height=figure.layout.height)
 
 
 def table(place: DeltaGenerator, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -9,6 +9,6 @@ export default function mount({ parentElement: root }) {
     },
     { threshold: 0.01 },
   );
-  root.watcher.observe(root.querySelector("div"));
+  root.watcher.observe(root.host.closest("[class*=st-key-unseen]"));
   return () => root.watcher.disconnect();
 }
