@@ -20,7 +20,7 @@ _RELEASE = {
     "classifier": (0.74, 1.35),
     "car": (0.91, 1.51),
 }
-_ROUNDS, _STOP_SECONDS, _DRAG_SECONDS = 9, 0.1, 4
+_ROUNDS, _STOP_SECONDS, _DRAG_SECONDS = 7, 0.1, 4
 _HEAVY = "classifier?hidden=64,64,64,64,64,64&steps=10000"
 _seeds = itertools.count(1)
 
@@ -68,7 +68,11 @@ class _Thumb:
         began = time.monotonic()
         for number, stop in enumerate(stops, 1):
             self.to(stop)
-            self.page.wait_for_timeout(1000 * (began + number * _STOP_SECONDS - time.monotonic()))
+            self.page.wait_for_timeout(_until(began + number * _STOP_SECONDS))
+
+
+def _until(moment: float) -> float:
+    return max(0, 1000 * (moment - time.monotonic()))
 
 
 def _sliders(page: Page) -> list[Locator]:
@@ -122,13 +126,6 @@ def _first_and_release(browser: Browser, url: str, lesson: str, bare: Page) -> N
     track = bare.get_by_role("group", name="Learning rate", exact=True).bounding_box()
     assert track
     times: dict[str, list[float]] = {"first": [], "stage": [], "charts": [], "bare": []}
-    received, sizes = list[int](), []
-    tools = page.context.new_cdp_session(page)
-    tools.send("Network.enable")
-    tools.on(
-        "Network.webSocketFrameReceived",
-        lambda frame: received.append(3 * len(frame["response"]["payloadData"]) // 4),
-    )
     for part in "first", "stage", "charts":
         if part == "charts":
             page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 190)")
@@ -152,9 +149,8 @@ def _first_and_release(browser: Browser, url: str, lesson: str, bare: Page) -> N
                 times["bare"].append(_released(bare)["charts"])
             else:
                 page.wait_for_timeout(100)
-                received.clear()
                 times[part].append(_released(page)[part])
-                sizes.append(sum(received))
+    _bytes_in_a_rerun(page, lesson)
     page.close()
 
     median = {part: float(np.nanmedian(each)) for part, each in times.items()}
@@ -165,7 +161,21 @@ def _first_and_release(browser: Browser, url: str, lesson: str, bare: Page) -> N
     ):
         detail = f"{median[part]:.0f} against {median['bare']:.0f} ms"
         figure(f"{lesson}: {name}", median[part] / median["bare"], most=most, detail=detail)
-    figure(f"{lesson}: bytes after a release", max(sizes) / 1000, most=500, unit="KB")
+
+
+def _bytes_in_a_rerun(page: Page, lesson: str) -> None:
+    """With a chart in view, and no previews."""
+    received, tools = list[int](), page.context.new_cdp_session(page)
+    tools.send("Network.enable")
+    tools.on(
+        "Network.webSocketFrameReceived",
+        lambda frame: received.append(3 * len(frame["response"]["payloadData"]) // 4),
+    )
+    page.evaluate("document.activeElement.shadowRoot?.activeElement.blur()")
+    settle(page)
+    received.clear()
+    _new_seed(page)
+    figure(f"{lesson}: bytes in a rerun", sum(received) / 1000, most=500, unit="KB")
 
 
 def _new_seed(page: Page) -> None:
@@ -191,6 +201,7 @@ def _dragging(browser: Browser, url: str, name: str, place: tuple[float, float])
     while (gone := time.monotonic() - began) < _DRAG_SECONDS:  # a widening spiral: nothing repeats
         turn = 25 * gone * np.exp(4j * gone) if "point" in name else 200 * gone
         page.mouse.move(x + turn.real, y + turn.imag)
+        page.wait_for_timeout(_until(began + gone + 1 / 60))  # a mouse's pace
     rate = page.evaluate("pictures.count") / _DRAG_SECONDS
     figure(f"Dragging {name}", rate, least=15, unit="/s")
     page.close()

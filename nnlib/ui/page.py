@@ -249,6 +249,7 @@ def frame() -> DeltaGenerator:
     with page:
         with st.container(key="line_out"):
             courier.send()
+            player.bring()
         navigation.bar()
     return page
 

@@ -7,16 +7,22 @@ from typing import Any
 import streamlit as st
 
 from nnlib.stage.packing import identity, player, with_options
-from nnlib.ui import session
+from nnlib.ui import components, session
 from nnlib.ui.state import State
 
 
 @cache
+def _carrier() -> Callable[..., Any]:
+    return st.components.v2.component("player", js=player()["js"])
+
+
 def _component() -> Callable[..., Any]:
-    sources = player()
-    return st.components.v2.component(
-        "stage", html=sources["html"], css=sources["css"], js=sources["js"]
-    )
+    return components.named("stage", player()["html"], player()["css"])
+
+
+def bring() -> None:
+    """The player's code, for every stage on the page. Being constant, it is sent only once."""
+    _carrier()(key="player")
 
 
 def show(key: str, packed: bytes) -> None:

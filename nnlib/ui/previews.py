@@ -12,7 +12,7 @@ from nnlib.ui import components, failures, session
 from nnlib.ui.reports import Report, Wishes
 
 _PARCEL_SECONDS = 0.06  # of work between two parcels, since each costs the browser a render
-_TURN_SECONDS = 0.8  # after this the browser asks again, from wherever the thumb now is
+_TURN_SECONDS = 0.5  # after this the browser asks again, from wherever the thumb now is
 
 
 def offer(basis: str, render: Callable[[Report], bytes]) -> None:

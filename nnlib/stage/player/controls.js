@@ -77,7 +77,10 @@ class Slider {
     const others = [...stops.keys()].filter((stop) => stops[stop] !== this.shown);
     for (const control of this.stage.controls.made.values()) control.eager = control === this;
     others.sort((a, b) => distance(a) - distance(b));
-    this.stage.previews.want(others.map((stop) => this.wish(stop)));
+    this.stage.previews.want(
+      others.map((stop) => this.wish(stop)),
+      !this.moving,
+    );
   }
 
   rest() {

@@ -1,10 +1,10 @@
 // The keyboard's way to do on the picture whatever a pointer does.
 import { cameByKeyboard } from "./keys.js";
 import { describeItem, itemCount } from "./layers.js";
+import { STRIDE } from "./pointer.js";
 import { actPosition } from "./view.js";
 
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const STRIDE = 1 / 60; // of the picture, for each press
 const HINTS = {
   drawing: "Arrows move. Enter draws here, and Shift with an arrow draws on.",
   none: "← → choose an item, and ↑ ↓ another kind.",
@@ -55,7 +55,7 @@ export class Cursor {
     event.preventDefault();
     if (pointer.tool) this.drawWith(pointer, move, event.shiftKey);
     else if (!move) chosen && pointer.choose(chosen);
-    else if (event.shiftKey) chosen?.layer.drag && pointer.nudge(chosen, move, STRIDE);
+    else if (event.shiftKey) chosen?.layer.drag && pointer.nudge(chosen, move);
     else if (this.item === null) this.item = 0;
     else if (move[0]) this.item += move[0];
     else [this.kind, this.item] = [this.kind - move[1], 0];

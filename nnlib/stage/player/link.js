@@ -12,10 +12,8 @@ function addressOf(name) {
   return (addresses[name] = URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 }
 
-// Not a top-level await, which Safari mishandles when several stages import this at once.
-const stage = import(addressOf("stage.js"));
-
-export default function mount(component) {
-  const mounted = stage.then((module) => module.default(component));
-  return () => mounted.then((unmount) => unmount());
+// Sent once for a page, since each stage's own message is sent again with every new scene.
+export default function mount() {
+  window.stageModule ??= import(addressOf("stage.js"));
+  dispatchEvent(new Event("neural-lab-player"));
 }

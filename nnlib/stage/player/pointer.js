@@ -7,8 +7,14 @@ const STROKE_SPACING = 0.03; // between reported positions, as a share of the pa
 const SLACK = 5; // px that a click may wander before it is a drag
 const [NOTCH, NOTCH_PIXELS] = [0.1, 6]; // how a dragged number changes
 
-const notched = ({ layer, item }, notches) =>
-  +(+layer.amounts[item] + NOTCH * notches).toPrecision(12);
+export const STRIDE = 1 / 60; // of the picture: a dragged place snaps to these
+const AHEAD = [0, 4, 6, 8, 10]; // pointer moves
+
+/** For a place, notches count from the picture's corner; for a number, from its present value. */
+function changeTo({ layer, item }, notches) {
+  if (layer.drag === "place") return { path: [notches.map((notch) => notch * STRIDE)] };
+  return { value: +(+layer.amounts[item] + NOTCH * notches[0]).toFixed(10) };
+}
 
 export class Pointer {
   tool = null;
@@ -66,7 +72,7 @@ export class Pointer {
       this.move(event);
       const found = this.find(event);
       if (!found?.layer.drag || found.fixed) return;
-      this.drag = { found, x: event.offsetX, y: event.offsetY, wishes: [] };
+      this.drag = { found, x: event.offsetX, y: event.offsetY, wishes: [], trail: [] };
     }
     this.canvas.setPointerCapture(event.pointerId);
   }
@@ -98,25 +104,33 @@ export class Pointer {
     if (!this.used && Math.hypot(across, up) < SLACK) return;
     this.used = true;
     this.point(null);
-    const change =
-      drag.found.layer.drag === "place"
-        ? { path: [this.placeOf(event)] }
-        : { value: notched(drag.found, Math.round((across + up) / NOTCH_PIXELS)) };
-    const report = this.reportOn(drag.found, change);
-    drag.wishes.push({ key: `${stage.options.basis} ${JSON.stringify(report)}`, report });
-    stage.previews.want(drag.wishes.slice(-1));
+    const { found } = drag;
+    const notches =
+      found.layer.drag === "place"
+        ? this.placeOf(event).map((share) => share / STRIDE)
+        : [(across + up) / NOTCH_PIXELS];
+    const wishAt = (place) => {
+      const report = this.reportOn(found, changeTo(found, place.map(Math.round)));
+      return { key: `${stage.options.basis} ${JSON.stringify(report)}`, report };
+    };
+    // A round trip is slow, so each also fetches where the pointer is heading.
+    drag.trail = [...drag.trail.slice(-3), notches];
+    const pace = notches.map(
+      (at, axis) => (at - drag.trail[0][axis]) / (drag.trail.length - 1 || 1),
+    );
+    const wishes = AHEAD.map((moves) => wishAt(notches.map((at, axis) => at + moves * pace[axis])));
+    drag.wishes.push(wishes[0]);
+    stage.previews.want([...new Map(wishes.map((wish) => [wish.key, wish])).values()]);
     const latest = () => drag.wishes.findLast(({ key }) => stage.previews.get(key));
     stage.tryOut(() => stage.previews.get(latest()?.key));
   }
 
   /** Move a draggable item by one press of an arrow key. */
-  nudge(found, [across, up], stride) {
+  nudge(found, [across, up]) {
     const [x, y] = this.placeOf({ offsetX: found.centre[0], offsetY: found.centre[1] });
-    const change =
-      found.layer.drag === "place"
-        ? { path: [[x + across * stride, y + up * stride]] }
-        : { value: notched(found, across + up) };
-    this.stage.report(this.reportOn(found, change));
+    const notches =
+      found.layer.drag === "place" ? [x / STRIDE + across, y / STRIDE + up] : [across + up];
+    this.stage.report(this.reportOn(found, changeTo(found, notches)));
   }
 
   reportOn({ layer, item }, change) {

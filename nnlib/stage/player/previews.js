@@ -3,6 +3,7 @@ import { payloadOf, readOptions, readScene } from "./unpack.js";
 
 const MOST_KEPT = 150;
 const SLOW = 1500; // ms for one preview, past which only the one under the thumb is fetched
+const HOVER = 50; // ms
 const GRACE = 700; // ms that unwanted work may go on before the page stops it
 
 export class Previews {
@@ -17,9 +18,11 @@ export class Previews {
     return this.scenes.get(key);
   }
 
-  want(wishes) {
+  /** A press may follow a hover at once, so what is only `likely` lets that go first. */
+  want(wishes, likely = false) {
     this.wishes = wishes;
     clearTimeout(this.stopping);
+    if (likely) return (this.stopping = setTimeout(() => this.ask(), HOVER));
     if (wishes.length) return this.ask();
     // Only a run of the whole page can interrupt the previews' own.
     if (this.asked)

@@ -163,11 +163,11 @@ class Stage {
   }
 
   showTrial() {
-    const scene = this.trial.find();
+    const [scene, wasWaiting] = [this.trial.find(), this.element.matches(".waiting")];
     this.trial.waiting = !scene;
     this.trial.refusal = scene?.refusal;
     if (scene?.acts && (scene !== this.scene || this.at >= 0)) this.present(scene, -1);
-    else this.show();
+    else if (!scene?.acts || wasWaiting || scene === this.committed) this.show();
   }
 
   /** End the trial: by making its change, whose preview stays until the whole scene is here. */
