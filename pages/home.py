@@ -13,7 +13,7 @@ with frame():
     st.title("Neural Lab", anchor=False)
     st.markdown(
         "Four lessons, from one neuron to a car that teaches itself to drive.  \n"
-        "Move a slider and the trained result is already there. "
+        "Drag a slider and the trained result follows. "
         "Rewind to any step, and see the arithmetic behind any number."
     )
     columns, status = st.columns(len(LESSONS)), st.empty()

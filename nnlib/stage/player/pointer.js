@@ -118,7 +118,8 @@ export class Pointer {
     const pace = notches.map(
       (at, axis) => (at - drag.trail[0][axis]) / (drag.trail.length - 1 || 1),
     );
-    const wishes = AHEAD.map((moves) => wishAt(notches.map((at, axis) => at + moves * pace[axis])));
+    const ahead = found.layer.drag === "place" ? [0] : AHEAD;
+    const wishes = ahead.map((moves) => wishAt(notches.map((at, axis) => at + moves * pace[axis])));
     drag.wishes.push(wishes[0]);
     stage.previews.want([...new Map(wishes.map((wish) => [wish.key, wish])).values()]);
     const latest = () => drag.wishes.findLast(({ key }) => stage.previews.get(key));
