@@ -25,6 +25,8 @@ class Control:
     limits: tuple[float, float] | None = None  # the range of a typed number
     choices: Mapping[str, str] = field(default_factory=dict)  # stored name -> shown name
     words: Mapping[float, str] = field(default_factory=dict)  # for numbers that stand for something
+    costly: bool = False  # a higher value takes longer
+    layers: bool = False  # a tuple of layers' widths, which one slider sets all at once
 
     def check(self, value: object) -> None:
         limits = self.limits or ((self.stops[0], self.stops[-1]) if self.stops else None)

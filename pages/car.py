@@ -40,9 +40,11 @@ page.stage(
     named=["map", "senses"] if dials else [],
 )
 shown = shown_by(page, screen)
+same_map = screen.test_map == "same" and not shown.ground.then
+trained_here = bool(shown.run) and (same_map or screen.new_sand == "learn")
 if shown.run and 0 <= screen.stage < screen.steps:
     page.verdict("This brain has not finished training. Slide on to a later one.")
-elif trouble := page.compute(folds.trouble, shown.drive, shown.ground).value:
+elif trouble := page.compute(folds.trouble, shown.drive, shown.ground, trained_here).value:
     page.verdict(trouble, alarm=True)
 pinned = shown_by(page, page.pinned) if page.pinned else None
 page.folds(

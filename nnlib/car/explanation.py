@@ -65,7 +65,7 @@ def policy_map(
     return q_values.argmax(axis=0).reshape(states.shape[:2])
 
 
-def trouble_with(drive: Drive, sand: np.ndarray) -> str:
+def trouble_with(drive: Drive, sand: np.ndarray, trained_here: bool = True) -> str:
     """Why a test drive went badly, or nothing if it went well."""
     if drive.trips >= _GOOD_TRIPS and drive.sand_share < _LITTLE_SAND:
         return ""
@@ -74,6 +74,8 @@ def trouble_with(drive: Drive, sand: np.ndarray) -> str:
         return (
             f"No route between the goals avoids sand, so the car must crawl or give up: {result}."
         )
+    if not trained_here:
+        return f"This brain is not learning here: {result}. Under World, let it go on learning."
     if drive.trips >= _GOOD_TRIPS:
         return (
             f"It cuts through sand: {result}. Try more steps or penalty, or the recipe for walls."

@@ -24,7 +24,7 @@ class Settings(BaseSettings):
     hidden: Annotated[
         tuple[int, ...],
         Field(min_length=1, max_length=MAX_DEPTH),
-        Control("Hidden size", "Neurons in each hidden layer.", _WIDTHS),
+        Control("Hidden size", "Neurons in each hidden layer.", _WIDTHS, costly=True, layers=True),
     ] = (30,)
     steps: Annotated[
         int,
@@ -32,6 +32,7 @@ class Settings(BaseSettings):
             "Steps",
             "Moves that the car makes while it learns.",
             log_stops(10, 1_000_000, (1, 2, 3, 5)),
+            costly=True,
         ),
     ] = 20_000
     seed: Seed = 0

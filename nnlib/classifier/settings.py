@@ -29,11 +29,16 @@ class Settings(BaseSettings):
     hidden: Annotated[
         tuple[int, ...],
         Field(max_length=MAX_DEPTH),
-        Control("Hidden size", "Neurons in each hidden layer.", _WIDTHS),
+        Control("Hidden size", "Neurons in each hidden layer.", _WIDTHS, costly=True, layers=True),
     ] = (11,)
     steps: Annotated[
         int,
-        Control("Steps", "Each step learns from one batch.", log_stops(1, 1_000_000, (1, 2, 4, 7))),
+        Control(
+            "Steps",
+            "Each step learns from one batch.",
+            log_stops(1, 1_000_000, (1, 2, 4, 7)),
+            costly=True,
+        ),
     ] = 70_000
     seed: Seed = 0
 

@@ -113,6 +113,7 @@ class Caption:
     texts: Sequence[str]
     values: Frames | None = None
     words: Sequence[str] = ()
+    pinned_line: int = 0  # the one line that there is room for beside another run
 
 
 @dataclass(frozen=True)

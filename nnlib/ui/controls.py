@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,7 @@ import streamlit as st
 from nnlib.data.drawing import is_cleared
 from nnlib.settings import Control, even_stops
 from nnlib.ui import failures, session
+from nnlib.ui.reports import Report
 from nnlib.ui.state import State
 from nnlib.wording import number
 
@@ -88,8 +90,25 @@ def tabs(state: State, labels: Sequence[str]) -> Sequence[Any]:
 def setting(state: State, *names: str) -> None:
     """The widget for each named setting."""
     for name in names:
-        value = getattr(state.screen, name)
-        widget(state, name, state.screen.control(name), value, _setter(state, name))
+        control, value = state.screen.control(name), getattr(state.screen, name)
+        if all(high - low == 1 for low, high in pairwise(control.stops)):  # nothing lies between
+            widget(state, name, control, value, _setter(state, name))
+            continue
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            widget(state, name, control, value, _setter(state, name))
+            _box(state, name)
+
+
+def _box(state: State, name: str) -> None:
+    """For a value between a slider's stops."""
+
+    def apply(text: str) -> None:
+        if text.strip():
+            state.receive(Report(name="set", setting=name, typed=text[:100]))
+
+    label = Control(f"Type a value: {state.screen.control(name).label}")
+    hidden = {"placeholder": "type", "label_visibility": "collapsed", "width": 70}
+    widget(state, f"{name}_typed", label, "", apply, **hidden)
 
 
 def _setter(state: State, name: str) -> Callable[[Any], None]:

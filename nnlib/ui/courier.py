@@ -31,7 +31,9 @@ def send() -> None:
 
 
 def _receive() -> None:
-    sessions.current().take(list(map(_checked, st.session_state[_KEY]["reports"] or ())))
+    # Reports that come with a page switch are gone by now, and the next page is sent them again.
+    sent = st.session_state.get(_KEY, {}).get("reports") or ()
+    sessions.current().take(list(map(_checked, sent)))
 
 
 def _checked(sent: dict[str, Any]) -> Report:

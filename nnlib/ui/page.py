@@ -53,7 +53,7 @@ class Page(Generic[Screen]):
         self.screen = self.state.screen
         self.pinned = self.screen.pinned if can_pin else None
         self._experiments = {experiment.question: experiment for experiment in experiments}
-        self._can_pin, self._previewing = can_pin, False
+        self._can_pin, self._previewing, self._quiz = can_pin, False, False
         self._scene, self._verdicts = "", 0
 
         self._frame = frame()
@@ -76,7 +76,7 @@ class Page(Generic[Screen]):
         quiz: bool = False,
     ) -> None:
         """`random` says whether the seed makes any difference. A `quiz` must give no answers."""
-        state, screen = self.state, self.screen
+        state, screen, self._quiz = self.state, self.screen, quiz
         with self._toolbar:
             if not screen.present:
                 for label, fill in groups.items():
@@ -127,9 +127,10 @@ class Page(Generic[Screen]):
                 alarm=bool(refusals),
                 question=tried and tried.question,
                 answer=tried and tried.answer,
+                asked=self.state.asked,
                 controls=[staging.describe(screen, dial, lost) for dial in dials],
                 buttons=[button._asdict() for button in buttons],
-                summary=staging.summary(screen, named, _settings_of(dials)),
+                summary=staging.summary(screen, named, [*_settings_of(dials), *lost]),
             )
             if self.pinned and (rest := pinning.unlisted(self.pinned, screen)):
                 st.caption(escaped(rest))
@@ -188,14 +189,14 @@ class Page(Generic[Screen]):
         """Folded controls, whose widgets are made only while they are open."""
         popover = st.popover(label, key=self.state.key(f"group_{label}"), on_change="rerun")
         if popover.open:
-            with popover, st.container(width=260, gap="xsmall"):
+            with popover, st.container(width=320, gap="xsmall"):
                 focus = '<div tabindex="-1" style="outline: none"></div>'
                 components.named("focus", html=focus)(key=f"focus_{label}")
                 fill(self.state)
 
     def _extra_dials(self, main: Sequence[Dial]) -> list[Dial]:
         """While presenting, the lecturer can bring any other setting onto the stage."""
-        if not self.screen.present or not main:
+        if not self.screen.present or self._quiz:
             return []
         offered = staging.offered(self.screen, _settings_of(main))
         chosen = tuple(name for name in self.screen.extra if name in offered)
@@ -239,6 +240,7 @@ class Page(Generic[Screen]):
 
     def _try(self, question: str) -> None:
         """At step 0, so that the question comes before its answer."""
+        self.state.asked += 1
         self.state.restart({**_changes(type(self.screen), self._experiments[question]), "at": 0})
 
 

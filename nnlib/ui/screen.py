@@ -103,7 +103,7 @@ class BaseScreen(BaseSettings):
     def setting_to(self, dial: str, value: Any) -> Mapping[str, Any]:
         """The change that gives one of the stage's dials this value."""
         name, _, place = dial.partition(".")
-        if name == "hidden":
+        if self.control(name).layers:
             return {name: (value,) * max(1, len(getattr(self, name)))}
         if place:
             items = enumerate(getattr(self, name))

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from nnlib.errors import InputError
 from nnlib.settings import Control
 from nnlib.ui.screen import BaseScreen
-from nnlib.wording import number
+from nnlib.wording import count, number
 
-_COSTLY = "steps", "hidden", "width", "depth"  # a higher value takes longer
 _MOST_NAMED = 7
 
 
@@ -34,7 +33,7 @@ def dials(screen: BaseScreen, *names: str) -> list[Dial]:
 
 def _dials_for(screen: BaseScreen, name: str) -> list[Dial]:
     control, value = screen.control(name), getattr(screen, name)
-    if name == "hidden":  # one width for every layer
+    if control.layers:
         return [Dial(name, control, max(value, default=0))]
     if not isinstance(value, tuple) or control.choices:
         return [Dial(name, control, value)]
@@ -75,7 +74,7 @@ def describe(screen: BaseScreen, dial: Dial, uploads: object) -> dict[str, Any]:
         "stops": values,
         "texts": [control.words.get(stop) or number(stop, 12) for stop in values],
         "stop": values.index(value),
-        "costly": name in _COSTLY,
+        "costly": control.costly,
         "basis": basis_of(others, uploads),
     }
 
@@ -94,11 +93,15 @@ def summary(screen: BaseScreen, named: Sequence[str], on_stage: Sequence[str]) -
         text = control.describe(value)
         return f"{control.label} {text}" if labelled or not control.choices else text
 
-    layered = ["hidden"] if len(getattr(screen, "hidden", "1")) != 1 else []
     changed = [name for name in offered(screen, [*named, *on_stage]) if name in screen.changes()]
+    # Whatever a preview would change is left out, so that the line stays true during a drag.
+    works = (screen.WORK[name] for name in screen.own_work if name not in on_stage)
+    lasting = [work.noun for work in works if not set(work.rests_on) & set(on_stage)]
+    depths = [len(getattr(screen, name)) for name in on_stage if screen.control(name).layers]
     parts = [said(name, labelled=False) for name in named if name not in on_stage]
-    parts += dict.fromkeys(f"your {screen.WORK[name].noun}" for name in screen.own_work)
-    parts += [said(name, labelled=True) for name in (*layered, *changed)]
+    parts += [f"your {noun}" for noun in dict.fromkeys(lasting)]
+    parts += [count(depth, "hidden layer") for depth in depths if depth > 1]
+    parts += [said(name, labelled=True) for name in changed]
     if len(parts) > _MOST_NAMED:
         parts[_MOST_NAMED - 1 :] = [f"{len(parts) - _MOST_NAMED + 1} more"]
     return " · ".join(parts)

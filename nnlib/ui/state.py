@@ -22,6 +22,7 @@ class State(Generic[Screen]):
         self.problems: list[str] = []  # shown until the next change
         self.undo_steps: list[UndoStep] = []
         self.dialog: Report | None = None  # the click whose dialog is about to open
+        self.asked = 0  # how many experiments were chosen; the same one again asks anew
         self.address: dict[str, str] = {}  # the query that the browser should show
         self._parts: dict[tuple[type, str], Any] = {}
         self.arrive(query)
@@ -42,7 +43,7 @@ class State(Generic[Screen]):
             changed = before.differences(self.screen)
             work = [name for name in before.WORK if name in changed]
             dropped = [name for name in before.own_work if name in work and name not in changes]
-            if dropped or any(name in changes and not before.WORK[name].slid for name in work):
+            if dropped or any(name in changes and not self._slid(before, name) for name in work):
                 grounds = [ground for name in work for ground in before.WORK[name].rests_on]
                 self._push(_step(before, [*changed, *grounds], dropped))
 
@@ -117,6 +118,11 @@ class State(Generic[Screen]):
     @property
     def _drawing(self) -> str:
         return getattr(self.screen, self.screen.draws_on, "")
+
+    def _slid(self, before: Screen, name: str) -> bool:
+        """Whether a slider could have made this change, which is then no loss."""
+        old, new = getattr(before, name), getattr(self.screen, name)
+        return before.WORK[name].slid and len(new) == len(old)
 
     def _apply(self, changes: Mapping[str, Any]) -> bool:
         try:

@@ -134,7 +134,20 @@ def test_present_fills_the_screen_lasts_across_pages_and_takes_any_setting(visit
     assert {"l2": "0", "activation": "tanh", "hard": "1"}.items() <= viewer.query.items()
 
 
-@pytest.mark.parametrize("present", ["", "?present=1"])
+def test_the_same_experiment_asks_again_and_pinned_runs_give_their_verdicts(visit):
+    viewer = visit("perceptron", **driver.PHONE)
+    for _ in range(2):
+        viewer.page.get_by_role("button", name="Experiments").click()
+        with viewer.rerun():
+            viewer.page.get_by_role("menuitem", name="Can it learn XOR?").click()
+        expect(step(viewer)).to_contain_text("Step 0 of")
+        expect(viewer.stage.locator(".question")).to_be_in_viewport()
+        viewer.page.keyboard.press("PageDown")
+        viewer.sees("no line splits XOR")
+    expect(viewer.stage.locator(".caption")).to_contain_text("Now: Mistake:")
+
+
+@pytest.mark.parametrize("present", ["", "?present=1&pin=%3F"])
 @pytest.mark.parametrize("lesson", driver.LESSONS)
 def test_a_phones_first_screen_has_picture_play_figure_and_slider(visit, lesson, present):
     viewer = visit(lesson + present, **driver.PHONE)

@@ -80,11 +80,58 @@ def test_any_value_can_be_typed(visit):
     for name, text in ("Learning rate", "0,25"), ("Steps", "1,500"), ("Hidden size", "65"):
         with viewer.rerun():
             box = viewer.stage.get_by_role("textbox", name=name)
-            box.fill(text)
+            box.click()
+            box.press_sequentially(text)
             box.press("Enter")
     viewer.sees("Hidden size must be between 1 and 64.")
     assert viewer.query == {"learning_rate": "0.25", "steps": "1500"}
     expect(box).to_have_value("11")
+    with viewer.group("Training") as menu, viewer.rerun():
+        menu.get_by_role("textbox", name="L2 penalty").press_sequentially("0.025\n")
+    assert viewer.query["l2"] == "0.025"
+
+
+def test_tab_reaches_every_slider_and_box(visit):
+    viewer = visit("perceptron")
+    viewer.stage.get_by_role("combobox", name="Speed").focus()
+    for name in "Learning rate", "Steps":
+        for role in "textbox", "slider":
+            viewer.page.keyboard.press("Tab")
+            expect(viewer.stage.get_by_role(role, name=name)).to_be_focused()
+    viewer.page.keyboard.press("Shift+Tab")
+    with viewer.new_scene():
+        viewer.page.keyboard.type("7\n")
+    assert viewer.query == {"steps": "7"}
+
+
+def test_quick_presses_of_an_arrow_all_count(visit):
+    viewer = visit("forward")
+    viewer.button("Share").press("Tab")
+    viewer.page.keyboard.press("ArrowRight")
+    with viewer.new_scene():
+        for _ in range(10):
+            viewer.page.keyboard.press("Shift+ArrowRight")
+    assert viewer.query["weights"].startswith("((0,3,4),")
+
+
+def test_a_drag_that_gets_no_answer_shows_that_it_waits(visit):
+    viewer = visit("perceptron")
+    viewer.page.mouse.move(*viewer.place(5 / 6, 1 / 6))
+    viewer.page.mouse.down()
+    viewer.page.mouse.move(*viewer.place(4 / 6, 1 / 6))
+    previewed(viewer)
+    viewer.page.evaluate("void (WebSocket.prototype.send = () => {})")
+    viewer.page.mouse.move(*viewer.place(1 / 6, 5 / 6))
+    expect(viewer.stage).to_contain_class("waiting")
+
+
+def test_leaving_in_mid_edit_keeps_the_edit(visit):
+    viewer = visit("forward")
+    viewer.page.mouse.click(*centre_of(viewer, "Bias of output"))
+    viewer.page.keyboard.type("5")
+    viewer.go_to("Perceptron")
+    viewer.go_to("Forward propagation")
+    assert viewer.figures == ["187"]
 
 
 def swipe(viewer, *places):
@@ -101,11 +148,12 @@ def test_on_a_phone_a_sideways_swipe_slides_and_an_upright_one_scrolls(visit):
     with viewer.new_scene():
         swipe(viewer, *(place_of(control, stop) for stop in range(10, 5, -1)))
     assert viewer.query == {"learning_rate": "0.01"}
+    viewer.stage.get_by_role("slider", name="Scrubber").fill("4")
     x, y = place_of(control, 14)
     swipe(viewer, *((x, y - up) for up in range(0, 200, 20)))
     viewer.page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 50")
     viewer.settle()
-    assert viewer.query == {"learning_rate": "0.01"}
+    assert viewer.query == {"learning_rate": "0.01", "at": "2"}
 
 
 def test_dragging_a_point_and_the_starting_line(visit):

@@ -153,6 +153,13 @@ def test_undo_brings_back_typed_inputs_and_leaves_a_later_pin():
     assert state.address == {"inputs": "1.234,7.5", "pin": "?depth=1"}
 
 
+def test_a_removed_input_is_one_undo_away():
+    state = State("forward", screen_of("forward"), {"inputs": "3,7.25"})
+    state.receive(Report(name="remove", setting="inputs"))
+    state.undo()
+    assert state.screen.inputs == (3, 7.25)
+
+
 def test_sand_painted_for_the_test_stays_when_the_car_retrains():
     state = State("car", screen_of("car"), {"new_sand": "cope", "test_drawing": "1.AQIA8Hg8"})
     state.update(new_sand="retrain")

@@ -16,8 +16,8 @@ from nnlib.ui.state import State
 from nnlib.wording import percent
 
 
-def trouble(drive: car.Drive, ground: Ground) -> str:
-    return trouble_with(drive, ground.sand)
+def trouble(drive: car.Drive, ground: Ground, trained_here: bool) -> str:
+    return trouble_with(drive, ground.sand, trained_here)
 
 
 def results(shown: Shown) -> None:

@@ -51,8 +51,9 @@ def scene(run: Run, final: bool = False) -> Scene:
     names = ("-1", "+1") if problem.side_names == ("-1", "1") else problem.side_names
     picture = (_plane if flat else _distances)(run, steps, weights)
     panels, readouts = [picture, _neuron(run, steps)], _readouts(run, beats, weights, final)
+    caption = Caption(texts, pinned_line=-1)
     return Scene(
-        acts=[Act(beats, panels, Caption(texts), readouts, [_wrong_points(run, weights)])],
+        acts=[Act(beats, panels, caption, readouts, [_wrong_points(run, weights)])],
         description=f"{size}, and the perceptron's boundary",
         rate=2 if len(beats) <= 80 else 10,
         legend=plotting.class_tools(names, erasable=drawable),

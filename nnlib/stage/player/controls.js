@@ -4,6 +4,8 @@ import { make } from "./words.js";
 
 /** A range over a setting's stops, and a box in which any other value can be typed. */
 class Slider {
+  touchedAt = null;
+
   constructor(stage, { label, help }) {
     this.stage = stage;
     this.range = Object.assign(make("input", ""), { type: "range", min: 0 });
@@ -13,34 +15,59 @@ class Slider {
     this.element = make("div", "control", make("span", "", label), this.box, this.range);
     this.element.title = help;
 
-    const { range, box } = this;
-    range.onpointerenter = range.onfocus = () => this.prefetch();
-    range.onpointerleave = ({ pointerType }) => pointerType === "mouse" && this.rest();
-    range.onblur = () => (this.release(), this.rest());
-    range.onpointerdown = range.onkeydown = ({ key }) => (this.held = key !== "Tab");
-    range.oninput = () => this.move();
-    // A held key repeats, and makes one change when it is let go.
-    range.onchange = () => this.held || this.release();
-    range.onpointerup = range.onkeyup = () => this.release();
-    range.onpointercancel = () => {
-      range.value = this.stop; // the touch became a scroll
-      this.release();
-    };
+    this.listenToRange();
+    this.listenToBox();
+  }
 
-    box.onfocus = () => {
+  listenToRange() {
+    const on = (names, handler) =>
+      names.forEach((name) => this.range.addEventListener(name, handler));
+    on(["pointerenter", "focus"], () => this.prefetch());
+    on(["pointerleave"], ({ pointerType }) => pointerType === "mouse" && this.rest());
+    on(["blur"], () => (this.release(), this.rest()));
+    on(["keydown"], ({ key }) => (this.held = key !== "Tab"));
+    // A finger may be about to scroll, so it counts only once it goes sideways or lifts.
+    on(["pointerdown"], ({ pointerType, clientX }) => {
+      [this.held, this.touchedAt] = [true, pointerType === "touch" ? clientX : null];
+    });
+    on(["pointermove", "pointerup"], ({ type, clientX }) => {
+      if (
+        this.touchedAt === null ||
+        (type === "pointermove" && Math.abs(clientX - this.touchedAt) < 6)
+      )
+        return;
+      this.touchedAt = null;
+      if (+this.range.value !== this.stop) this.move();
+    });
+    on(["input"], () => this.touchedAt === null && this.move());
+    // A held key repeats, and makes one change when it is let go.
+    on(["change"], () => this.held || this.release());
+    on(["pointerup", "keyup"], () => this.release());
+    on(["pointercancel"], () => {
+      [this.range.value, this.touchedAt] = [this.stop, null];
+      this.release();
+    });
+  }
+
+  listenToBox() {
+    const { box } = this;
+    box.addEventListener("focus", () => {
       box.value = box.value.replaceAll(",", "");
       box.select();
-    };
-    box.oninput = () => (this.typing = true);
-    box.onchange = () => {
+    });
+    box.addEventListener("input", () => (this.typing = true));
+    box.addEventListener("change", () => {
       this.typing = false;
       this.send({ typed: box.value });
-    };
-    box.onblur = () => {
+    });
+    box.addEventListener("blur", () => {
       this.typing = false;
       if (!this.sent) this.write();
-    };
-    box.onkeydown = ({ key }) => key === "Enter" && !cameByKeyboard() && box.blur();
+    });
+    box.addEventListener(
+      "keydown",
+      ({ key }) => key === "Enter" && !cameByKeyboard() && box.blur(),
+    );
   }
 
   /** What Python says is older than a drag in progress, or than a change on its way. */

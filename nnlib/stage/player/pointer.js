@@ -8,6 +8,7 @@ const SLACK = 5; // px that a click may wander before it is a drag
 const [NOTCH, NOTCH_PIXELS] = [0.1, 6]; // how a dragged number changes
 
 export const STRIDE = 1 / 60; // of the picture: a dragged place snaps to these
+const TRAIL = 300; // ms that the picture may trail a dragged item before it shows that it is waiting
 const AHEAD = [0, 4, 6, 8, 10]; // pointer moves
 
 /** For a place, notches count from the picture's corner; for a number, from its present value. */
@@ -120,14 +121,26 @@ export class Pointer {
     );
     const ahead = found.layer.drag === "place" ? [0] : AHEAD;
     const wishes = ahead.map((moves) => wishAt(notches.map((at, axis) => at + moves * pace[axis])));
-    drag.wishes.push(wishes[0]);
+    drag.wishes.push({ ...wishes[0], time: performance.now() });
     stage.previews.want([...new Map(wishes.map((wish) => [wish.key, wish])).values()]);
-    const latest = () => drag.wishes.findLast(({ key }) => stage.previews.get(key));
-    stage.tryOut(() => stage.previews.get(latest()?.key));
+    const latest = () => {
+      const at = drag.wishes.findLastIndex(({ key }) => stage.previews.get(key));
+      const left = drag.wishes[at + 1]?.time ?? Infinity; // when the pointer moved on from there
+      return performance.now() - left < TRAIL ? stage.previews.get(drag.wishes[at]?.key) : null;
+    };
+    stage.tryOut(latest);
+    clearTimeout(this.checking);
+    this.checking = setTimeout(() => stage.trial?.find === latest && stage.showTrial(), TRAIL);
   }
 
   /** Move a draggable item by one press of an arrow key. */
-  nudge(found, [across, up]) {
+  nudge(chosen, move) {
+    // Until Python answers, the picture is older than the last press, so presses add up here.
+    const item = `${chosen.layer.pick} ${chosen.item}`;
+    if (!this.stage.reports.length || this.nudged?.item !== item)
+      this.nudged = { item, found: chosen, moved: [0, 0] };
+    const { found, moved } = this.nudged;
+    const [across, up] = (this.nudged.moved = moved.map((sum, axis) => sum + move[axis]));
     const [x, y] = this.placeOf({ offsetX: found.centre[0], offsetY: found.centre[1] });
     const notches =
       found.layer.drag === "place" ? [x / STRIDE + across, y / STRIDE + up] : [across + up];

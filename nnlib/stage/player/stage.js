@@ -96,7 +96,9 @@ class Stage {
 
   /** Show what Python has sent, unless the viewer is already trying something else. */
   load(scene, options) {
-    const asksAnew = options.question && options.question !== this.options?.question;
+    const before = this.options;
+    const asksAnew =
+      options.question && (options.question !== before?.question || options.asked > before.asked);
     const drew = this.pointer.strokes.length > 0;
     Object.assign(this, { committed: scene, options });
     this.reports = this.reports.filter((report) => !report.received);
@@ -127,6 +129,7 @@ class Stage {
     else if (scene !== this.scene || asksAnew) this.present(scene, keeps ? null : options.at);
     else this.refresh(true);
     if (asksAnew) playback.reveals = true;
+    if (asksAnew && before) this.part("sentence").scrollIntoView({ block: "nearest" });
     this.element.dataset.scene = options.id;
     this.previews.restart();
     this.cursor.show();
@@ -158,7 +161,7 @@ class Stage {
 
   /** Show the end of the run that `find` gives, for as long as the viewer tries a change. */
   tryOut(find) {
-    this.trial = { find };
+    this.trial = { find, from: this.trial?.from ?? this.at };
     this.showTrial();
   }
 
@@ -180,8 +183,9 @@ class Stage {
   /** Or by going back to what was there. */
   abandon() {
     if (!this.trial || this.trial.report) return;
+    const { from } = this.trial;
     this.trial = null;
-    this.present(this.committed, -1);
+    this.present(this.committed, from);
   }
 
   /** Pause at the last frame from `step` or before. A negative step is the end. */

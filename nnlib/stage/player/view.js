@@ -27,20 +27,22 @@ export class View {
     this.foldsPanels = narrow && scene.acts.some((act) => act.panels.length > 1);
     Object.assign(this, { scene, theme, pictures: new Map() });
     const line = theme.size + 4;
+    const paired = scene.acts.length > 1;
+    this.bare = narrow && paired; // two runs stay side by side, and have no room for axes
     this.boxes = scene.acts.flatMap((act) =>
       act.panels.slice(0, narrow && !detailed ? 1 : undefined).map((panel) => ({
         act,
         panel,
         margin: {
-          left: panel.axes ? 3.3 * line : 1,
+          left: panel.axes && !this.bare ? 3.3 * line : 1,
           top: act.title ? line + 4 : 1,
-          bottom: panel.axes ? 2 * line : 1,
+          bottom: panel.axes && !this.bare ? 2 * line : 1,
         },
       })),
     );
     const sum = (boxes, part) => boxes.reduce((total, box) => total + part(box), 0);
     let bottom = 0;
-    for (const row of narrow ? this.boxes.map((box) => [box]) : [this.boxes]) {
+    for (const row of narrow && !paired ? this.boxes.map((box) => [box]) : [this.boxes]) {
       const room = width - 1 - sum(row, (box) => box.margin.left) - GAP * (row.length - 1);
       const aspects = sum(row, (box) => box.panel.aspect);
       const [above, below] = ["top", "bottom"].map((side) =>
@@ -139,7 +141,7 @@ export class View {
     if (panel.framed) context.strokeRect(left, top, width, height);
     context.font = `600 ${theme.size + 2}px ${theme.font}`;
     context.fillText(act.title, left + width / 2, top - line / 2 - 2, width);
-    if (!panel.axes) return;
+    if (!panel.axes || this.bare) return;
 
     const [across, up] = panel.axes;
     context.font = `${theme.size}px ${theme.font}`;

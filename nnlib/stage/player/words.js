@@ -16,7 +16,7 @@ export function writeMoment({ scene, playback, part, step }) {
   const frames = scene.acts.map((act) => actPosition(scene, act, playback.frame));
   const captions = scene.acts.map(({ caption, title }, act) => {
     const text = textOf(caption, caption.values ? 0 : frames[act], 1, frames[act]);
-    return title ? `${title.split(":")[0]}: ${text.split("\n")[0]}` : text;
+    return title ? `${title.split(":")[0]}: ${text.split("\n").at(caption.pinned_line)}` : text;
   });
   write(part("caption"), captions.join("\n"));
 
