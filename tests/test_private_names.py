@@ -140,7 +140,6 @@ def test_the_command_is_streamlits():
 
 @needs(
     *(f"nnlib/ui/{file}.py" for file in ("page", "showing", "work")),
-    "nnlib/classifier/view/sweeping.py",
     names="streamlit.delta_generator",
 )
 def test_a_container_is_a_delta_generator():

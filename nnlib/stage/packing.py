@@ -49,7 +49,7 @@ def pack(scene: Scene, final: bool = False, still: bool = False) -> bytes:
 
     timeline = np.unique(np.concatenate([act.steps for act in scene.acts]))
     head = json.dumps({**outline(scene), "steps": outline(timeline), "still": still}).encode()
-    return zlib.compress(_sized(head) + body, level=1)
+    return zlib.compress(_sized(head) + body, level=3)
 
 
 def identity(packed: bytes) -> str:

@@ -104,9 +104,9 @@ class Viewer:
         self.page.wait_for_selector(".stage[data-scene]")
         self.settle()
 
-    def go_to(self, title):
+    def go_to(self, title, **click):
         with self.rerun():
-            self.page.locator(".st-key-pages").get_by_role("link", name=title).click()
+            self.page.locator(".st-key-pages").get_by_role("link", name=title).click(**click)
             expect(self.page.locator("h1")).to_have_text(title)
             self.page.wait_for_selector(".stage[data-scene]")
 
@@ -136,7 +136,10 @@ class Viewer:
             slider.blur()  # so that no previews are fetched
 
     def choose(self, name, option):
-        self.page.get_by_role("combobox", name=name, exact=True).click()
+        menu = self.page.get_by_role("combobox", name=name, exact=True)
+        menu.scroll_into_view_if_needed()
+        self.page.evaluate("new Promise(requestAnimationFrame)")  # a scroll's event closes a menu
+        menu.click()
         with self.rerun():
             self.page.get_by_role("option", name=option, exact=True).click()
 

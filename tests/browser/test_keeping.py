@@ -98,7 +98,7 @@ def test_one_undo_passes_any_number_of_examples_and_a_reload(visit):
 
 def test_weights_out_of_view_are_kept(visit):
     viewer = visit(f"forward?weights={OWN_WEIGHTS}&depth=1&tab=edit")
-    viewer.type_in_cell(2, 0.35, 0, "1")
+    viewer.type_in_cell(2, 0.2, 0, "1")
     viewer.slide("Depth", "ArrowRight")
     assert viewer.figures == ["218"]
 
@@ -290,11 +290,7 @@ def test_typing_and_then_leaving_keeps_both_pages(visit, delay):
     with viewer.rerun():
         viewer.page.get_by_text("Practice", exact=True).click()
     viewer.page.get_by_role("textbox", name="node_0_0").fill("26")
-    with viewer.rerun():
-        viewer.page.get_by_role("link", name="Perceptron").click(delay=delay)
-    if "/perceptron" not in viewer.page.url:  # Streamlit lets the later of two requests win
-        assert viewer.query == {"practice": "1", "answers": "26"}
-        viewer.go_to("Perceptron")
+    viewer.go_to("Perceptron", delay=delay)
     assert viewer.query == {"learning_rate": "0.5"}
     viewer.go_to("Forward propagation")
     assert viewer.figures == ["1 of 5"]

@@ -172,6 +172,8 @@ class Walk:
             return
         with self.viewer.rerun():
             self.page.go_back()
+        if "present" in self.viewer.query:  # the other actions' buttons are hidden there
+            self.back()
 
     def reload(self):
         shown = self.viewer.showing

@@ -170,7 +170,8 @@ def _distances(run: Run, steps: list[Step], weights: np.ndarray) -> Panel:
 
     def placed(distance: np.ndarray, row: np.ndarray) -> np.ndarray:
         pairs = np.broadcast_arrays(distance.clip(-0.98 * reach, 0.98 * reach), row + 1)
-        return plotting.to_panel(np.stack(pairs, axis=-1), bounds)
+        places = plotting.to_panel(np.stack(pairs, axis=-1), bounds)
+        return np.round(places * 2**10) / 2**10  # to about a pixel, which compresses well
 
     visited = np.array([distances(s.inputs[None], np.array([s.before, s.after])) for s in steps])
     radius = plotting.point_size(len(rows))

@@ -56,12 +56,15 @@ export class Curves {
     if (named.length < curves.length && width > 25 * theme.size)
       named.push({ name: "pinned: dashes", colour: theme.ink });
     Object.assign(context, { font: `${theme.size}px ${theme.font}`, textBaseline: "top" });
+    Object.assign(context, { strokeStyle: theme.paper, lineWidth: 3 });
+    context.setLineDash([]);
     const widths = named.map(({ name }) => context.measureText(`${name}  `).width);
     let left = named[0].rises
       ? 2 * INSET
       : widths.reduce((room, each) => room - each, width - INSET);
     named.forEach(({ name, colour }, at) => {
       context.fillStyle = colour;
+      context.strokeText(name, left, 0);
       context.fillText(name, left, 0);
       left += widths[at];
     });

@@ -9,7 +9,6 @@ const [NOTCH, NOTCH_PIXELS] = [0.1, 6]; // how a dragged number changes
 
 export const STRIDE = 1 / 60; // of the picture: a dragged place snaps to these
 const TRAIL = 300; // ms that the picture may trail a dragged item before it shows that it is waiting
-const AHEAD = [0, 4, 6, 8, 10]; // pointer moves
 
 /** For a place, notches count from the picture's corner; for a number, from its present value. */
 function changeTo({ layer, item }, notches) {
@@ -73,7 +72,7 @@ export class Pointer {
       this.move(event);
       const found = this.find(event);
       if (!found?.layer.drag || found.fixed) return;
-      this.drag = { found, x: event.offsetX, y: event.offsetY, wishes: [], trail: [] };
+      this.drag = { found, x: event.offsetX, y: event.offsetY, wishes: [] };
     }
     this.canvas.setPointerCapture(event.pointerId);
   }
@@ -110,19 +109,10 @@ export class Pointer {
       found.layer.drag === "place"
         ? this.placeOf(event).map((share) => share / STRIDE)
         : [(across + up) / NOTCH_PIXELS];
-    const wishAt = (place) => {
-      const report = this.reportOn(found, changeTo(found, place.map(Math.round)));
-      return { key: `${stage.options.basis} ${JSON.stringify(report)}`, report };
-    };
-    // A round trip is slow, so each also fetches where the pointer is heading.
-    drag.trail = [...drag.trail.slice(-3), notches];
-    const pace = notches.map(
-      (at, axis) => (at - drag.trail[0][axis]) / (drag.trail.length - 1 || 1),
-    );
-    const ahead = found.layer.drag === "place" ? [0] : AHEAD;
-    const wishes = ahead.map((moves) => wishAt(notches.map((at, axis) => at + moves * pace[axis])));
-    drag.wishes.push({ ...wishes[0], time: performance.now() });
-    stage.previews.want([...new Map(wishes.map((wish) => [wish.key, wish])).values()]);
+    const report = this.reportOn(found, changeTo(found, notches.map(Math.round)));
+    const wish = { key: `${stage.options.basis} ${JSON.stringify(report)}`, report };
+    drag.wishes.push({ ...wish, time: performance.now() });
+    stage.previews.want([wish]);
     const latest = () => {
       const at = drag.wishes.findLastIndex(({ key }) => stage.previews.get(key));
       const left = drag.wishes[at + 1]?.time ?? Infinity; // when the pointer moved on from there

@@ -4,6 +4,7 @@ import { payloadOf, readOptions, readScene } from "./unpack.js";
 const MOST_KEPT = 150;
 const SLOW = 1500; // ms for one preview, past which only the one under the thumb is fetched
 const HOVER = 50; // ms
+const OVERLAP = 40; // ms
 const GRACE = 700; // ms that unwanted work may go on before the page stops it
 
 export class Previews {
@@ -41,7 +42,10 @@ export class Previews {
     const wishes = this.wishes
       .slice(0, this.slow ? 1 : undefined)
       .filter(({ key }) => !this.scenes.has(key));
-    const busy = this.asked || this.refused === basis || this.stage.reports.length;
+    // A lone wish is a dragged item's, and goes while the last answer is still on its way back.
+    const overtakes =
+      this.wishes.length === 1 && !this.slow && performance.now() - this.asked?.heard > OVERLAP;
+    const busy = (this.asked && !overtakes) || this.refused === basis || this.stage.reports.length;
     if (busy || !line || !wishes.length) return;
     this.asked = { basis, heard: performance.now() };
     line.send("wishes", { basis, wishes });

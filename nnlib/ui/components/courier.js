@@ -52,12 +52,21 @@ class Courier {
       this.keep();
     });
     addEventListener("popstate", () => {
-      [this.at, this.travelling] = [null, true];
+      [this.at, this.travelling, this.heading] = [null, true, null];
       this.insist();
     });
-    // A box commits as it loses the focus, and must do so well before the click that leaves its page.
-    const leaving = ({ target }) => target.closest?.(".st-key-pages a");
-    addEventListener("pointerdown", (event) => leaving(event) && document.activeElement.blur());
+    addEventListener(
+      "click",
+      ({ target, isTrusted, ctrlKey, metaKey, shiftKey }) => {
+        const link = target.closest?.("[data-testid=stPageLink-NavLink]");
+        if (link && isTrusted && !(ctrlKey || metaKey || shiftKey))
+          this.heading = {
+            page: link.getAttribute("href").split("?")[0],
+            until: Date.now() + PATIENCE,
+          };
+      },
+      true,
+    );
     const unsent = () => this.outbox.some((report) => report.name === "stroke");
     addEventListener("beforeunload", (event) => unsent() && event.preventDefault());
   }
@@ -102,7 +111,16 @@ class Courier {
       if (Object.keys(pages).length) this.post({ name: "resume", pages });
     }
     this.keep();
-    this.flush();
+    if (!this.leavesAgain()) this.flush();
+  }
+
+  /** A box commits as a page link takes its focus, and that request can overrule the link's own. */
+  leavesAgain() {
+    const { page, until = 0 } = this.heading ?? {};
+    if (page === this.run.page || Date.now() > until) return false;
+    const links = [...document.querySelectorAll(".st-key-pages a")];
+    links.find((link) => link.getAttribute("href").split("?")[0] === page)?.click();
+    return true;
   }
 
   /** The last page's final change can land on this page's address. */
