@@ -27,7 +27,7 @@ class Viewer:
     def __init__(self, url: str, lesson: str) -> None:
         self.url, self.lesson, self.query = url.replace("http", "ws", 1), lesson, ""
         self.slider: dict[str, Any] = {}  # the stage's first
-        self.courier_id = self.tabs_id = self.train_id = ""
+        self.page_hash = self.courier_id = self.tabs_id = self.train_id = ""
         self.stage_came, self.reports = 0.0, itertools.count(1)
 
     async def arrive(self, query: str = "") -> Wait:
@@ -67,6 +67,7 @@ class Viewer:
     async def rerun(self, query: str, *widgets: WidgetState) -> Wait:
         request, start = BackMsg(), time.perf_counter()
         request.rerun_script.page_name, request.rerun_script.query_string = self.lesson, query
+        request.rerun_script.page_script_hash = self.page_hash
         request.rerun_script.is_history_navigation = query != self.query
         request.rerun_script.widget_states.widgets.extend(widgets)
         self.query = query
@@ -89,6 +90,7 @@ class Viewer:
             self.slider = json.loads(options)["controls"][0]
         if element.button.label.startswith("Train"):
             self.train_id = element.button.id
+        self.page_hash = message.navigation.page_script_hash or self.page_hash
         self.tabs_id = message.delta.add_block.tab_container.id or self.tabs_id
         if message.HasField("page_info_changed"):
             self.query = message.page_info_changed.query_string
