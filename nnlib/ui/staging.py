@@ -93,7 +93,8 @@ def summary(screen: BaseScreen, named: Sequence[str], on_stage: Sequence[str]) -
         text = control.describe(value)
         return f"{control.label} {text}" if labelled or not control.choices else text
 
-    changed = [name for name in offered(screen, [*named, *on_stage]) if name in screen.changes()]
+    changes = screen.changes()
+    changed = [name for name in offered(screen, [*named, *on_stage]) if name in changes]
     # Whatever a preview would change is left out, so that the line stays true during a drag.
     works = (screen.WORK[name] for name in screen.own_work if name not in on_stage)
     lasting = [work.noun for work in works if not set(work.rests_on) & set(on_stage)]

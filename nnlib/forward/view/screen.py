@@ -43,13 +43,15 @@ class Screen(forward.Settings, BaseScreen):
 
     @property
     def own_work(self) -> list[str]:
+        if not (changed := super().own_work):  # every run asks, and an exercise is dear to make
+            return []
         ready_made = [example.changes for example in forward.EXAMPLES.values()]
         ready_made.append(forward.exercise(self, self.seed))
         if set(self.inputs) <= set(self.control("inputs").stops):
             ready_made.append({"inputs": self.inputs})
         return [
             name
-            for name in super().own_work
+            for name in changed
             if all(getattr(self, name) != changes.get(name) for changes in ready_made)
         ]
 
