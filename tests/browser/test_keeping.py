@@ -318,3 +318,14 @@ def test_undo_goes_back_through_each_reading_of_each_table(visit):
         viewer.press("Undo")
         assert viewer.showing == earlier
         expect(viewer.page.get_by_role("combobox", name="Label")).to_have_value("c")
+
+
+def test_undo_is_offered_when_two_runs_arrive_before_the_player(visit):
+    """A reload brings a second run at once, with the browser's undo steps."""
+    viewer = visit("perceptron")
+    with viewer.new_scene():
+        viewer.drag((5 / 6, 1 / 6), (4 / 6, 5 / 6))
+    viewer.press("Pin")
+    for _ in range(5):
+        viewer.reload()
+        expect(viewer.button("Undo")).to_be_enabled()
