@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from benchmarks import driver
 from nnlib import classifier
 from nnlib.data import drawing
 from nnlib.wording import number
@@ -16,6 +17,23 @@ def test_advice_gives_the_gain_that_it_states(visit):
     promised = re.search(r"the test gives (\d+)%", sentence.inner_text())[1]
     viewer.press("Use L2")
     assert round(float(viewer.figures[0][:-1])) == int(promised)
+
+
+def test_a_verdict_that_loads_late_does_not_replace_a_later_one(visit):
+    viewer = visit("classifier?points=100&noise=1&l2=0")
+    sentence = viewer.page.locator(".stage .sentence")
+    expect(sentence).to_contain_text("With L2")
+    viewer.page.evaluate(
+        """async (source) => {
+          const file = new Blob([source], { type: "text/javascript" });
+          const { data } = window.parcels.verdict;
+          const earlier = { ...data, order: data.order - 1, text: "No cure is known yet." };
+          (await import(URL.createObjectURL(file))).default({ data: earlier });
+        }""",
+        (driver.ROOT / "nnlib/ui/components/parcel.js").read_text("utf-8"),
+    )
+    viewer.settle()
+    assert "With L2" in sentence.inner_text()
 
 
 def test_a_rewound_picture_explains_its_own_network(visit):
