@@ -53,7 +53,7 @@ class Page(Generic[Screen]):
         self.screen = self.state.screen
         self.pinned = self.screen.pinned if can_pin else None
         self._experiments = {experiment.question: experiment for experiment in experiments}
-        self._can_pin, self._previewing, self._quiz = can_pin, False, False
+        self._can_pin, self._quiz = can_pin, False
         self._scene, self._verdicts = "", 0
 
         self._frame = frame()
@@ -93,8 +93,6 @@ class Page(Generic[Screen]):
             controls.setting(state, *toggles, "present")
 
     def compute(self, function: Callable[..., Result], *arguments: Any) -> Done[Result]:
-        if self._previewing:
-            return work.compute(function, *arguments, spare=True)
         return work.compute(function, *arguments, status=self._status)
 
     def stage(
@@ -138,11 +136,7 @@ class Page(Generic[Screen]):
         def preview(report: Report) -> bytes:
             if (changes := screen.changes_for(report)) is None:
                 raise InputError("That cannot be changed here.")
-            self._previewing = True
-            try:
-                return self._packed(scene, arguments, screen.after(changes), final=True)
-            finally:
-                self._previewing = False
+            return self._packed(scene, arguments, screen.after(changes), final=True)
 
         with self._parcels:
             previews.offer(basis, preview)
@@ -153,7 +147,9 @@ class Page(Generic[Screen]):
     def verdict(self, text: str, alarm: bool = False, button: Button | None = None) -> None:
         """How the run ended, in the lead's place at the last step. A later one replaces it."""
         self._verdicts += 1
-        data = {"kind": "verdict", "scene": self._scene, "run": session.current().run}
+        viewer = session.current()
+        order = 100 * viewer.runs + self._verdicts
+        data = {"kind": "verdict", "scene": self._scene, "session": viewer.token, "order": order}
         said = {"text": text, "alarm": alarm, "button": button and button._asdict()}
         with self._parcels:
             components.named("parcel")(key=f"verdict_{self._verdicts}", data=data | said)

@@ -1,60 +1,91 @@
 """The ends of runs that a viewer may be about to ask for, sent while they hover or drag."""
 
 import time
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 from pydantic import ValidationError
 
 from nnlib.stage.packing import with_options
-from nnlib.ui import components, failures, session
+from nnlib.ui import components, failures, session, work
+from nnlib.ui.hosting import turns
+from nnlib.ui.hosting.prefetching import Check, Prefetcher
 from nnlib.ui.reports import Report, Wishes
 
-_PARCEL_SECONDS = 0.06  # of work between two parcels, since each costs the browser a render
-_TURN_SECONDS = 0.5  # after this the browser asks again, from wherever the thumb now is
+_LOOK_SECONDS = 0.03
+_PARCEL_SECONDS = 0.06  # between two parcels, since each costs the browser a render
+_TURN_SECONDS = 0.25  # after this the browser asks again, from wherever the thumb now is
+
+
+class _Preview(NamedTuple):
+    scene: bytes
+    refusal: str
+    seconds: float
 
 
 def offer(basis: str, render: Callable[[Report], bytes]) -> None:
     """`render` gives the end of the run after a report. `basis` names the screen that it changes.
 
-    A fragment answers, so the page is left alone, and any run of the whole page stops it.
+    A fragment answers, so the page is left alone. `render` runs in another thread, without `st`.
     """
+    viewer = session.current()
+    run = viewer.run
+    prefetcher = Prefetcher[_Preview](outdated=lambda: viewer.behind or viewer.run != run)
 
     @st.fragment
     def answer() -> None:
-        if session.current().behind:  # Streamlit has merged an action into this request
+        if viewer.behind:  # Streamlit has merged an action into this request
             st.rerun()
         parcel = components.named("parcel")
-        line = {"kind": "line", "run": session.current().run}
+        line = {"kind": "line", "run": run}
         if asked := parcel(key="line", data=line, on_wishes_change=lambda: None).wishes:
-            for number, data in enumerate(_parcels(asked, basis, render)):
+            turns.step_aside()
+            wishes = _wishes_in(asked, basis)
+            prefetcher.want({key: partial(_make, render, each) for key, each in wishes.items()})
+            parcels = _parcels(prefetcher) if wishes else [_wrap({}, finished=True, outdated=True)]
+            for number, data in enumerate(parcels):
                 parcel(key=f"previews_{number}", data=data)
 
     answer()
 
 
-def _parcels(asked: object, basis: str, render: Callable[[Report], bytes]) -> Iterator[bytes]:
+def _wishes_in(asked: object, basis: str) -> dict[str, Report]:
     try:
         request = Wishes.model_validate(asked)
     except ValidationError:
-        request = Wishes()
-    began = sent = time.monotonic()
-    if request.basis != basis or not request.wishes:
-        yield with_options(b"", previews=[], finished=True, outdated=True, sent=sent)
-        return
-    previews: list[dict[str, Any]] = []
-    scenes = b""
-    for wish in request.wishes:
-        scene, refusals = b"", list[str]()
-        with failures.explained(refusals.append):
-            scene = render(wish.report)
-        previews.append({"key": wish.key, "size": len(scene), "refusal": "".join(refusals)})
-        scenes += scene
+        return {}
+    return {wish.key: wish.report for wish in request.wishes} if request.basis == basis else {}
+
+
+def _make(render: Callable[[Report], bytes], report: Report, check: Check) -> _Preview:
+    began, scene, refusals = time.monotonic(), b"", list[str]()
+    with work.as_spare(check), failures.explained(refusals.append):
+        scene = render(report)
+    return _Preview(scene, "".join(refusals), time.monotonic() - began)
+
+
+def _parcels(prefetcher: Prefetcher[_Preview]) -> Iterator[bytes]:
+    due = began = time.monotonic()
+    ready: dict[str, _Preview] = {}
+    while True:
+        made, finished = prefetcher.collect(_LOOK_SECONDS)
+        ready |= made
         now = time.monotonic()
-        finished = wish is request.wishes[-1] or now - began > _TURN_SECONDS
-        if finished or sent == began or now - sent > _PARCEL_SECONDS:
-            yield with_options(scenes, previews=previews, finished=finished, sent=now)
-            previews, scenes, sent = [], b"", now
-        if finished:
+        if finished or now - began > _TURN_SECONDS:
+            yield _wrap(ready, finished=True)
             return
+        if ready and now >= due:
+            yield _wrap(ready)
+            ready, due = {}, now + _PARCEL_SECONDS
+
+
+def _wrap(previews: Mapping[str, _Preview], **flags: bool) -> bytes:
+    """The time makes each parcel new, so that Streamlit hands it over."""
+    contents = [
+        {"key": key, "size": len(scene), "refusal": refusal, "seconds": seconds}
+        for key, (scene, refusal, seconds) in previews.items()
+    ]
+    scenes = b"".join(preview.scene for preview in previews.values())
+    return with_options(scenes, previews=contents, sent=time.monotonic(), **flags)

@@ -4,7 +4,8 @@ import contextlib
 import hashlib
 import inspect
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 _SHOW_PROGRESS_AFTER, _PROGRESS_EVERY = 0.6, 0.2  # seconds
 
 _scheduler = Scheduler()
+_spare_check = ContextVar[Callable[[], None] | None]("spare_check", default=None)
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,10 @@ def compute(
     *arguments: Any,
     status: DeltaGenerator | None = None,
     slow: bool = False,
-    spare: bool = False,
 ) -> Done[Result]:
     """`function(*arguments)`, which must be pure. Results are shared, so never change one.
 
-    `slow` work is known to be long. `spare` work gives way to any that a viewer is waiting for.
+    `slow` work is known to be long.
     """
     key = _digest(_key_of((function, *arguments)))
     values = _value_of(arguments)
@@ -58,14 +59,26 @@ def compute(
     def work(progress: Progress) -> Result:
         return function(*values, progress=progress) if _reports(function) else function(*values)
 
+    if check := _spare_check.get():
+        return Done(_scheduler.compute(key, work, lambda _: check(), spare=True), key)
     with contextlib.ExitStack() as waiting:
         if status and not warmup.finished.is_set():
             waiting.enter_context(status)
             waiting.enter_context(st.spinner("Waking up: compiling the engine…", show_time=True))
-        result = _scheduler.compute(key, work, watch, slow, spare)
+        result = _scheduler.compute(key, work, watch, slow)
     if status and shown:
         status.empty()
     return Done(result, key)
+
+
+@contextlib.contextmanager
+def as_spare(check: Callable[[], None]) -> Iterator[None]:
+    """Work in this block gives way to any that a viewer waits for, and stops if `check` raises."""
+    before = _spare_check.set(check)
+    try:
+        yield
+    finally:
+        _spare_check.reset(before)
 
 
 def is_known(function: Callable, *arguments: Any) -> bool:

@@ -2,10 +2,9 @@
 import { payloadOf, readOptions, readScene } from "./unpack.js";
 
 const MOST_KEPT = 150;
-const SLOW = 1500; // ms for one preview, past which only the one under the thumb is fetched
+const SLOW = 1.5; // seconds for one preview, past which only the one under the thumb is fetched
 const HOVER = 50; // ms
 const OVERLAP = 40; // ms
-const GRACE = 700; // ms that unwanted work may go on before the page stops it
 
 export class Previews {
   scenes = new Map(); // by key: a scene, a refusal, or null while it is being unpacked
@@ -22,12 +21,9 @@ export class Previews {
   /** A press may follow a hover at once, so what is only `likely` lets that go first. */
   want(wishes, likely = false) {
     this.wishes = wishes;
-    clearTimeout(this.stopping);
-    if (likely) return (this.stopping = setTimeout(() => this.ask(), HOVER));
-    if (wishes.length) return this.ask();
-    // Only a run of the whole page can interrupt the previews' own.
-    if (this.asked)
-      this.stopping = setTimeout(() => this.asked && this.stage.report({ name: "look" }), GRACE);
+    clearTimeout(this.hovering);
+    if (likely) this.hovering = setTimeout(() => this.ask(), HOVER);
+    else this.ask();
   }
 
   /** Python has a new screen, so what it refused for the last may now be welcome. */
@@ -42,12 +38,12 @@ export class Previews {
     const wishes = this.wishes
       .slice(0, this.slow ? 1 : undefined)
       .filter(({ key }) => !this.scenes.has(key));
-    // A lone wish is a dragged item's, and goes while the last answer is still on its way back.
+    // Once the thumb has moved, its wishes go while the last answer is still on its way back.
     const overtakes =
-      this.wishes.length === 1 && !this.slow && performance.now() - this.asked?.heard > OVERLAP;
+      this.wishes[0]?.key !== this.asked?.key && performance.now() - this.asked?.sent > OVERLAP;
     const busy = (this.asked && !overtakes) || this.refused === basis || this.stage.reports.length;
     if (busy || !line || !wishes.length) return;
-    this.asked = { basis, heard: performance.now() };
+    this.asked = { basis, key: this.wishes[0].key, sent: performance.now() };
     line.send("wishes", { basis, wishes });
   }
 
@@ -68,14 +64,13 @@ export class Previews {
       });
     }
     for (const key of [...this.scenes.keys()].slice(0, -MOST_KEPT)) this.scenes.delete(key);
+    if (previews.length) this.slow = previews.at(-1).seconds > SLOW;
     if (!this.asked) return;
-    if (previews.length) this.slow = performance.now() - this.asked.heard > SLOW;
-    this.asked.heard = performance.now();
     if (outdated) this.refused = this.asked.basis;
     if (finished) this.asked = null;
   }
 
   close() {
-    clearTimeout(this.stopping);
+    clearTimeout(this.hovering);
   }
 }

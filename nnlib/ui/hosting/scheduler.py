@@ -2,7 +2,8 @@
 
 Work runs in the thread that asked for it. It starts in one of the quick lane's slots; if it runs
 long it moves to the slow lane, whose single slot goes round, so long work never takes every core.
-Previews have a spare lane, which stands still while the quick lane has any work.
+Previews have a spare lane, which stands still while the quick lane has any work. A viewer who asks
+for what a preview has begun takes that work over.
 """
 
 import pickle
@@ -22,7 +23,7 @@ from nnlib.progress import Progress
 Result = TypeVar("Result")
 
 CACHE_BYTES = 40 * 2**20  # enough for a table at the size limit, and a run on it
-QUICK_SLOTS, QUICK_SECONDS = 2, 0.3
+QUICK_SLOTS, QUICK_SECONDS, SPARE_SLOTS = 2, 0.3, 2
 MOST_SLOW_JOBS = 12  # each holds its memory while it waits its turn
 _POLL_SECONDS = 0.1
 
@@ -48,6 +49,9 @@ class _Lane:
     def __len__(self) -> int:
         return len(self._queue)
 
+    def is_first(self, ticket: threading.Event) -> bool:
+        return self._queue[0] is ticket
+
     def join(self) -> threading.Event:
         """A ticket, which is set when its holder may work."""
         ticket = threading.Event()
@@ -70,7 +74,7 @@ class _Lane:
 @dataclass
 class _Job:
     slow: bool
-    spare: bool  # until a viewer waits for it
+    viewers: int = 0  # who wait for it; with none, it is spare
     share_done: float = 0
     ended: threading.Event = field(default_factory=threading.Event)
     results: list = field(default_factory=list)  # empty if it failed or was stopped
@@ -81,7 +85,7 @@ class Scheduler:
         self.cache: LRUCache = LRUCache(cache_bytes, getsizeof=lambda entry: entry[1])
         self._lock = threading.Lock()
         self._jobs: dict[Hashable, _Job] = {}
-        self._quick, self._slow, self._spare = _Lane(QUICK_SLOTS), _Lane(1), _Lane(1)
+        self._quick, self._slow, self._spare = _Lane(QUICK_SLOTS), _Lane(1), _Lane(SPARE_SLOTS)
 
     def compute(
         self,
@@ -97,13 +101,22 @@ class Scheduler:
                 if key in self.cache:
                     return self.cache[key][0]
                 ours = key not in self._jobs
-                job = self._jobs.setdefault(key, _Job(slow, spare))
-                job.spare &= spare
-            if ours:
-                return self._run(key, job, work, watch)
-            while not job.ended.is_set():
-                watch(job.share_done)
-                job.ended.wait(_POLL_SECONDS)
+                job = self._jobs.setdefault(key, _Job(slow))
+                job.viewers += not spare
+
+            def watch_unless_taken_over(share_done: float, job: _Job = job) -> None:
+                if not (spare and job.viewers):
+                    watch(share_done)
+
+            try:
+                if ours:
+                    return self._run(key, job, work, watch_unless_taken_over)
+                while not job.ended.is_set():
+                    watch(job.share_done)
+                    job.ended.wait(_POLL_SECONDS)
+            finally:
+                with self._lock:
+                    job.viewers -= not spare
             if job.results:  # otherwise its viewer moved on, and the work falls to us
                 return job.results[0]
 
@@ -129,23 +142,34 @@ class Scheduler:
 
     @contextmanager
     def _turns(self, job: _Job, watch: Progress) -> Iterator[Progress]:
-        lane = self._spare if job.spare else self._quick
+        lane = self._quick if job.viewers else self._spare
         ticket, started = lane.join(), time.thread_time()
 
-        def progress(share_done: float) -> None:
+        def take_place(long: bool) -> None:
             nonlocal lane, ticket
-            job.share_done = share_done
-            watch(share_done)
-            if job.slow or time.thread_time() - started > QUICK_SECONDS:
-                if lane is self._quick and len(self._slow) >= MOST_SLOW_JOBS:
-                    raise InputError("The server is busy with long runs. Try fewer steps, or wait.")
+            due = (self._slow if long else self._quick) if job.viewers else self._spare
+            if due is self._slow and lane is not due and len(due) >= MOST_SLOW_JOBS:
+                raise InputError("The server is busy with long runs. Try fewer steps, or wait.")
+            if long or due is not lane:
                 lane.leave(ticket)
-                lane = self._spare if job.spare else self._slow
-                ticket = lane.join()
-            while not ticket.wait(_POLL_SECONDS):
+                lane, ticket = due, due.join()
+
+        def may_go_on() -> bool:
+            if not ticket.wait(_POLL_SECONDS):
+                return False
+            if lane is not self._spare:
+                return True
+            others = [self._quick] if lane.is_first(ticket) else [self._quick, self._slow]
+            return all(other.empty.wait(_POLL_SECONDS) for other in others)
+
+        def progress(share_done: float) -> None:
+            job.share_done, long = share_done, time.thread_time() - started > QUICK_SECONDS
+            watch(share_done)
+            take_place(job.slow or long)
+            while not may_go_on():
                 watch(share_done)
-            while job.spare and not self._quick.empty.wait(_POLL_SECONDS):
-                watch(share_done)
+                if lane is self._spare and job.viewers:
+                    take_place(long)
 
         try:
             progress(0)

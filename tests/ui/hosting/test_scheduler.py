@@ -104,3 +104,23 @@ def test_a_preview_stands_still_while_a_viewer_waits_for_other_work():
             "preview", lambda _: order.append("preview"), lambda _: held_back.release(), spare=True
         )
     assert order == ["asked for", "preview"]
+
+
+def test_a_viewer_takes_over_the_preview_of_what_they_ask_for():
+    scheduler, begun, asked = Scheduler(), threading.Event(), threading.Event()
+
+    def preview(progress):
+        begun.set()
+        asked.wait(PATIENCE)
+        progress(0.5)
+        return "begun as a preview"
+
+    def unwanted_by_now(share_done):
+        if share_done:
+            raise InterruptedError
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(scheduler.compute, "key", preview, unwanted_by_now, spare=True)
+        begun.wait(PATIENCE)
+        result = scheduler.compute("key", lambda _: "begun again", lambda _: asked.set())
+    assert result == "begun as a preview"
