@@ -145,6 +145,7 @@ class Act:
     readouts: Sequence[Readout] = ()
     curves: Sequence[Curve] = ()
     title: str = ""
+    counted: np.ndarray | None = None  # [frames]: the step to announce, if not that in `steps`
 
 
 class Tool(NamedTuple):

@@ -185,7 +185,7 @@ def presets(
 def ground(state: State, name: str, *made_on_it: str) -> None:
     """Choose a dataset or map. With the viewer's work on it, choosing it again takes that off."""
     screen = state.screen
-    control, chosen = screen.control(name), getattr(screen, name)
+    control, chosen = screen.control(name), screen.shown(name)
     made = {work: getattr(screen, work) for work in made_on_it if getattr(screen, work)}
     if made:
         all_own = any(isinstance(work, tuple) or is_cleared(work) for work in made.values())
@@ -194,7 +194,9 @@ def ground(state: State, name: str, *made_on_it: str) -> None:
 
     def choose(choice: str) -> None:
         if choice != _OWN:
-            state.replace(**{name: choice}, **screen.defaults(*made_on_it))
+            state.replace(
+                **{**screen.defaults(*made_on_it), **state.screen.setting_to(name, choice)}
+            )
 
     widget(state, name, control, chosen, choose)
 

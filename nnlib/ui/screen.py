@@ -100,6 +100,10 @@ class BaseScreen(BaseSettings):
                 return {self.draws_on: drawing.extended(drawn, report.tool, report.path)}
         return None
 
+    def shown(self, name: str) -> Any:
+        """The value that a setting's control shows. `setting_to` is the way back."""
+        return getattr(self, name)
+
     def setting_to(self, dial: str, value: Any) -> Mapping[str, Any]:
         """The change that gives one of the stage's dials this value."""
         name, _, place = dial.partition(".")

@@ -32,7 +32,7 @@ def dials(screen: BaseScreen, *names: str) -> list[Dial]:
 
 
 def _dials_for(screen: BaseScreen, name: str) -> list[Dial]:
-    control, value = screen.control(name), getattr(screen, name)
+    control, value = screen.control(name), screen.shown(name)
     if control.layers:
         return [Dial(name, control, max(value, default=0))]
     if not isinstance(value, tuple) or control.choices:
@@ -89,7 +89,7 @@ def summary(screen: BaseScreen, named: Sequence[str], on_stage: Sequence[str]) -
     """What is set but folded away: the `named` settings, and any others that were changed."""
 
     def said(name: str, labelled: bool) -> str:
-        control, value = screen.control(name), getattr(screen, name)
+        control, value = screen.control(name), screen.shown(name)
         text = control.describe(value)
         return f"{control.label} {text}" if labelled or not control.choices else text
 

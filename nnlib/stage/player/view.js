@@ -9,6 +9,7 @@ const isStatic = (layer) =>
 
 /** Where an act is, in its own frames, when the scene is at `position`. */
 export function actPosition(scene, act, position) {
+  if (act.steps.width === scene.steps.width) return position;
   const frameAt = (index) =>
     act.steps.numbers.findLastIndex((step) => step <= scene.steps.numbers[index]);
   const [from, to] = [frameAt(Math.floor(position)), frameAt(Math.ceil(position))];

@@ -20,7 +20,10 @@ export function writeMoment({ scene, playback, part, step }) {
   });
   write(part("caption"), captions.join("\n"));
 
-  const [now, last] = [step, scene.steps.numbers.at(-1)].map((each) => Math.ceil(each));
+  const counted = scene.acts.at(-1).counted?.numbers;
+  const [now, last] = counted
+    ? [counted[frames.at(-1)], counted.at(-1)]
+    : [step, scene.steps.numbers.at(-1)].map((each) => Math.ceil(each));
   write(part("step"), `Step ${formatNumber(now, 0)} of ${formatNumber(last, 0)}`);
   write(part("play"), playback.playing ? "Pause" : "Play");
   part("scrubber").value = playback.frame;
