@@ -37,6 +37,8 @@ class Dataset:
             self.labels = np.array(labels, dtype=float if regression else None)
         except (TypeError, ValueError):
             raise InputError("Points must be rows of numbers, all of the same length.") from None
+        if regression and self.points.ndim == 1:  # a curve's one input
+            self.points = self.points[:, None]
         if self.points.ndim != 2 or self.points.shape[1] == 0:
             raise InputError("Points must be rows of numbers, all of the same length.")
         if self.labels.shape != (len(self.points),):
