@@ -56,8 +56,7 @@ export class Pointer {
     return found && { ...found, fixed: !ours };
   }
 
-  placeOf({ offsetX, offsetY }) {
-    const { left, top, width, height } = this.stage.view.drawingBox;
+  placeOf({ offsetX, offsetY }, { left, top, width, height } = this.stage.view.drawingBox) {
     return [(offsetX - left) / width, 1 - (offsetY - top) / height];
   }
 
@@ -107,7 +106,7 @@ export class Pointer {
     const { found } = drag;
     const notches =
       found.layer.drag === "place"
-        ? this.placeOf(event).map((share) => share / STRIDE)
+        ? this.placeOf(event, found.box).map((share) => share / STRIDE)
         : [(across + up) / NOTCH_PIXELS];
     const report = this.reportOn(found, changeTo(found, notches.map(Math.round)));
     const wish = { key: `${stage.options.basis} ${JSON.stringify(report)}`, report };
@@ -131,7 +130,7 @@ export class Pointer {
       this.nudged = { item, found: chosen, moved: [0, 0] };
     const { found, moved } = this.nudged;
     const [across, up] = (this.nudged.moved = moved.map((sum, axis) => sum + move[axis]));
-    const [x, y] = this.placeOf({ offsetX: found.centre[0], offsetY: found.centre[1] });
+    const [x, y] = this.placeOf({ offsetX: found.centre[0], offsetY: found.centre[1] }, found.box);
     const notches =
       found.layer.drag === "place" ? [x / STRIDE + across, y / STRIDE + up] : [across + up];
     this.stage.report(this.reportOn(found, changeTo(found, notches)));
