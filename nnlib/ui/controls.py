@@ -152,7 +152,10 @@ def _widget_for(control: Control, value: Any) -> Callable[..., Any]:
         return partial(st.number_input, min_value=low, max_value=high, value=value, format=style)
     stops = sorted({*control.stops, value})  # a link may hold a value between two stops
     return partial(
-        st.select_slider, options=stops, value=value, format_func=lambda stop: number(stop, 12)
+        st.select_slider,
+        options=stops,
+        value=value,
+        format_func=lambda stop: control.words.get(stop) or number(stop, 12),
     )
 
 
