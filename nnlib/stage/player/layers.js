@@ -51,6 +51,7 @@ function drawRaster(context, placed, item, theme, side = placed.size(item)) {
     layer.columns,
     layer.ramp.numbers,
     place,
+    layer.levels.frames > 1 && !Number.isInteger(placed.position),
   );
   context.lineWidth = 1;
   if (side) context.strokeRect(...place);

@@ -16,10 +16,13 @@ function sheetOf(width, height) {
   return sheets.get(key);
 }
 
-/** Levels are blended before they are coloured, so that edges stay sharp however far they grow. */
-export function paintRaster(context, levels, columns, ramp, [left, top, width, height]) {
+/**
+ * Levels are blended before they are coloured, so that edges stay sharp however far they grow.
+ * While `moving`, a dense screen gets the detail of an ordinary one, which is far quicker.
+ */
+export function paintRaster(context, levels, columns, ramp, [left, top, width, height], moving) {
   const rows = levels.length / columns;
-  const detail = Math.min(devicePixelRatio, MOST_PIXELS / height);
+  const detail = Math.min(moving ? 1 : devicePixelRatio, MOST_PIXELS / height);
   const [across, down] = [width, height].map((side) => Math.max(2, Math.round(side * detail)));
   const { context: sheet, image, pixels } = sheetOf(across, down);
   const colours = new Uint32Array(ramp.buffer, ramp.byteOffset, 256);
@@ -39,5 +42,7 @@ export function paintRaster(context, levels, columns, ramp, [left, top, width, h
     }
   }
   sheet.putImageData(image, 0, 0);
+  context.imageSmoothingEnabled = !moving || detail < 1;
   context.drawImage(sheet.canvas, left, top, width, height);
+  context.imageSmoothingEnabled = true;
 }
