@@ -4,7 +4,7 @@ The first six hues follow Okabe and Ito's set for colour-blind viewers. Shapes d
 """
 
 BLUE, RED, GREEN = "#2b83d6", "#e05a1b", "#009e73"
-GREY, SAND = "#8a8f98", "#d9a441"
+GREY, SAND, PURPLE = "#8a8f98", "#d9a441", "#8a63d2"
 CLASS_COLOURS = (
     BLUE,
     RED,
@@ -12,7 +12,7 @@ CLASS_COLOURS = (
     "#cc79a7",
     "#e6b000",
     "#56c4e9",
-    "#8a63d2",
+    PURPLE,
     "#999933",
     "#b03a5b",
     GREY,
