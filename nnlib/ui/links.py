@@ -1,6 +1,7 @@
 """Settings to a URL's query and back. Only what differs from the defaults is written."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode
@@ -57,8 +58,9 @@ def _from_text(model: type[BaseSettings], name: str, text: str) -> Any:
         return text
     if "(" not in text:
         return text.split(",") if text else ()
+    quoted = re.sub(r"\b[a-z]\w*", r'"\g<0>"', text)
     try:
-        return json.loads(f"[{text}]".replace("(", "[").replace(")", "]"))
+        return json.loads(f"[{quoted}]".replace("(", "[").replace(")", "]"))
     except (ValueError, RecursionError):
         raise InputError(f"{label} is damaged, perhaps because the link was cut short.") from None
 
