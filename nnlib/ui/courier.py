@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
+from nnlib.lessons import LESSONS
 from nnlib.ui import components
 from nnlib.ui import session as sessions
 from nnlib.ui.reports import Report
@@ -23,6 +24,7 @@ def send() -> None:
         "number": session.runs,
         "acknowledged": session.acknowledged,
         "page": session.page,
+        "fragments": next(lesson.path for lesson in LESSONS if lesson.opens_fragments),
         "at": state.screen.at if state else -1,
         "kept": state and state.to_keep().model_dump(),
     }

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from pydantic import Field
 
 from nnlib.data import drawing
+from nnlib.errors import InputError
 from nnlib.settings import BaseSettings, Control
 from nnlib.ui import links
 from nnlib.ui.reports import Report
@@ -68,6 +69,11 @@ class BaseScreen(BaseSettings):
     def contents(cls) -> list[str]:
         """The settings that say what is shown, and not how it is looked at."""
         return [name for name in cls.model_fields if name not in cls.VIEWING]
+
+    @classmethod
+    def opening(cls, link: str) -> tuple[Mapping[str, Any], list[str]]:
+        """What another site's link changes from the defaults, and a sentence on each loss."""
+        raise InputError("This page cannot open that link.")
 
     def reset(self, *names: str) -> Self:
         return self.replace(**self.defaults(*names))

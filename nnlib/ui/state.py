@@ -92,6 +92,10 @@ class State(Generic[Screen]):
             self.undo()
         elif report.name == "paused":
             self._apply({"at": report.at})
+        elif report.name == "link":
+            opened, problems = self.screen.opening(str(report.value))
+            self.restart(opened)
+            self.problems += problems
         elif (changes := self.screen.changes_for(report)) is not None:
             self.update(**changes)
         else:

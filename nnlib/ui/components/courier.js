@@ -55,6 +55,10 @@ class Courier {
       [this.at, this.travelling, this.heading] = [null, true, null];
       this.insist();
     });
+    addEventListener("hashchange", () => {
+      this.takeFragment();
+      this.flush();
+    });
     addEventListener(
       "click",
       ({ target, isTrusted, ctrlKey, metaKey, shiftKey }) => {
@@ -110,8 +114,23 @@ class Courier {
       const pages = storedPages();
       if (Object.keys(pages).length) this.post({ name: "resume", pages });
     }
+    this.takeFragment();
     this.keep();
     if (!this.leavesAgain()) this.flush();
+  }
+
+  /** Another site's settings, after a #. A browser never sends those, and one page takes them all. */
+  takeFragment() {
+    const { hash, pathname, search } = location;
+    const { page, fragments } = this.run;
+    if (!hash.includes("=")) return;
+    if (page === fragments) {
+      history.replaceState(history.state, "", pathname + search);
+      this.post({ name: "link", value: hash });
+    } else {
+      const root = pathname.replace(new RegExp(`/?${page}/?$`), "");
+      location.replace(`${root}/${fragments}${hash}`);
+    }
   }
 
   /** A box commits as a page link takes its focus, and that request can overrule the link's own. */
