@@ -146,6 +146,7 @@ class Act:
     curves: Sequence[Curve] = ()
     title: str = ""
     counted: np.ndarray | None = None  # [frames]: the step to announce, if not that in `steps`
+    marks: Sequence[int] = ()  # steps to mark on the curves
 
 
 class Tool(NamedTuple):
@@ -163,6 +164,7 @@ class Scene:
     rate: float  # frames a second at normal speed
     legend: Sequence[Tool] = field(default_factory=tuple)
     drawable: bool = False  # the legend's tools draw on the last act's main picture
+    unfolds: bool = False  # the viewer chose a later panel, so a phone opens it too
 
 
 BLANK = Scene([Act(np.zeros(1), [Panel([], aspect=2, stretches=True)], Caption([""]))], "", rate=1)

@@ -103,11 +103,12 @@ class Page(Generic[Screen]):
         dials: Sequence[Dial] = (),
         named: Sequence[str] = (),
         buttons: Sequence[Button] = (),
+        without: Sequence[str] = (),
     ) -> None:
         """Play `scene(*arguments(screen))`, beside the pinned screen's if there is one.
 
         `lead` must be true at every step. The summary always has the `named` settings. If there
-        is no scene to show, the page says why and ends here.
+        is no scene to show, the page says why and ends here. `without` can name "play" and "step".
         """
         screen, lost, refusals = self.screen, uploads.lost(self.state), list[str]()
         dials = [*dials, *self._extra_dials(dials)]
@@ -128,6 +129,7 @@ class Page(Generic[Screen]):
                 asked=self.state.asked,
                 controls=[staging.describe(screen, dial, lost) for dial in dials],
                 buttons=[button._asdict() for button in buttons],
+                without=without,
                 summary=staging.summary(screen, named, [*_settings_of(dials), *lost]),
             )
             if self.pinned and (rest := pinning.unlisted(self.pinned, screen)):

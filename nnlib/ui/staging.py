@@ -17,6 +17,10 @@ class Button(NamedTuple):
     label: str
     report: Mapping[str, Any] | None  # what a press sends; None if it is unavailable just now
     help: str = ""
+    place: str = "tools"  # above the picture; "shelf" is before it, and "side" is under the dials
+    image: str = ""  # a URL, shown in place of the label
+    pressed: bool | None = None  # for one of several choices
+    at_end: str = ""  # if it acts on the step on screen: its label at the last, where it cannot
 
 
 class Dial(NamedTuple):

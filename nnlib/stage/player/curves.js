@@ -1,7 +1,14 @@
 // The learning curves along the scrubber. They are drawn only as far as the playhead.
+import { traceShape } from "./shapes.js";
 import { actPosition } from "./view.js";
 
 const INSET = 5; // px: half the width of the scrubber's thumb
+
+/** Fractional, for a step between two frames. */
+function frameOf(steps, step) {
+  const before = steps.findLastIndex((each) => each <= step);
+  return before + ((step - steps[before]) / (steps[before + 1] - steps[before]) || 0);
+}
 
 export class Curves {
   constructor(canvas) {
@@ -27,7 +34,8 @@ export class Curves {
     const [low, high] = [Math.min(...all), Math.max(...all)];
     const across = (frame) => INSET + ((width - 2 * INSET) * frame) / Math.max(1, frames - 1);
     const up = (value) => height - 4 - ((height - 7) * (value - low)) / (high - low || 1);
-    Object.assign(this, { curves, theme, width, height, across, up });
+    const marks = scene.acts.at(-1).marks.map((step) => across(frameOf(scene.steps.numbers, step)));
+    Object.assign(this, { curves, marks, theme, width, height, across, up });
   }
 
   draw(position) {
@@ -36,6 +44,12 @@ export class Curves {
     context.clearRect(0, 0, width, height);
     context.fillStyle = theme.border;
     context.fillRect(INSET, height - 2, width - 2 * INSET, 2);
+    context.fillStyle = theme.ink;
+    for (const x of this.marks) {
+      context.fillRect(x - 0.5, 0, 1, height);
+      traceShape(context, "triangle-up", x, height - 4, theme.size / 3);
+      context.fill();
+    }
     Object.assign(context, { lineWidth: theme.size / 6, lineJoin: "round" });
     for (const { heights, colour, pinned } of curves) {
       context.strokeStyle = colour;

@@ -6,7 +6,7 @@ import { listenForKeys, returnFocusAfterDialog } from "./keys.js";
 import { Playback } from "./playback.js";
 import { Pointer } from "./pointer.js";
 import { Previews } from "./previews.js";
-import { fillButtons, fillLegend } from "./toolbar.js";
+import { fillButtons, fillLegend, followPlayhead } from "./toolbar.js";
 import { readOptions, readScene, payloadOf } from "./unpack.js";
 import { View } from "./view.js";
 import { writeMoment, writeSentence } from "./words.js";
@@ -46,7 +46,6 @@ class Stage {
       cure: () => this.report(this.verdict.button.report),
       details: () => {
         this.detailed = !this.detailed;
-        this.part("details").setAttribute("aria-expanded", this.detailed);
         this.refresh(true);
       },
       share: () => {
@@ -105,7 +104,7 @@ class Stage {
     if (this.trial?.report?.received) this.trial = null;
     this.pointer.forget();
 
-    const { controls = [], buttons = [], summary = "", undo } = options;
+    const { controls = [], buttons = [], without = [], summary = "", undo } = options;
     this.element.classList.toggle("large", Boolean(options.large));
     this.element.classList.toggle(
       "alone",
@@ -118,7 +117,9 @@ class Stage {
       disabled: !undo,
       hidden: !undo && !scene.drawable,
     });
-    fillButtons(this.part("extras"), buttons, (report) => this.report(report));
+    fillButtons(this, buttons);
+    this.part("play").hidden = without.includes("play");
+    this.part("back").hidden = this.part("forward").hidden = without.includes("step");
     this.controls.update(controls);
 
     const { playback } = this;
@@ -145,6 +146,7 @@ class Stage {
   present(scene, at) {
     const { playback } = this;
     const [step, playing] = [at ?? this.step, at === null && playback.playing];
+    if (scene.unfolds && !this.scene?.unfolds) this.detailed = true;
     this.scene = scene;
     Object.assign(playback, { last: scene.steps.numbers.length - 1, rate: scene.rate });
     this.goTo(step);
@@ -214,11 +216,13 @@ class Stage {
     this.signature = signature;
 
     const [pixels, ems] = ROOM[phone ? "phone" : this.options.large ? "large" : "normal"];
+    const shelf = phone ? this.part("shelf").offsetHeight : 0;
     const tallest = this.scene.still
       ? STILL_HEIGHT
-      : Math.max(282, innerHeight - pixels - ems * em);
+      : Math.max(282, innerHeight - pixels - shelf - ems * em);
     this.view.arrange(this.scene, width, tallest, theme, this.detailed);
     this.part("details").hidden = !this.view.foldsPanels;
+    this.part("details").setAttribute("aria-expanded", this.detailed);
     this.curves.arrange(this.scene, theme);
     this.show();
   }
@@ -237,6 +241,7 @@ class Stage {
     this.element.classList.toggle("waiting", Boolean(trial?.waiting || trial?.refusal));
     writeMoment(this);
     writeSentence(this);
+    followPlayhead(this);
     if (this.options.leads && !trial && !playback.playing && this.announced !== this.at) {
       this.announced = this.at;
       dispatchEvent(new CustomEvent("neural-lab-pause", { detail: this.at }));

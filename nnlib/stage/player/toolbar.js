@@ -1,5 +1,6 @@
 // The legend, whose entries are also the drawing tools, and a lesson's own buttons beside it.
 import { traceShape } from "./shapes.js";
+import { write } from "./words.js";
 
 function swatch({ shape, colour }) {
   const canvas = Object.assign(document.createElement("canvas"), { width: 48, height: 48 });
@@ -33,11 +34,34 @@ export function fillLegend(legend, scene, pointer) {
   choose(null);
 }
 
-export function fillButtons(row, buttons, report) {
-  while (row.children.length > buttons.length) row.lastChild.remove();
-  buttons.forEach((spec, at) => {
-    const button = row.children[at] ?? row.appendChild(document.createElement("button"));
-    Object.assign(button, { textContent: spec.label, title: spec.help, disabled: !spec.report });
-    button.onclick = () => report(spec.report);
-  });
+const ROWS = { tools: "extras", shelf: "shelf", side: "actions" };
+
+export function fillButtons(stage, buttons) {
+  for (const [place, name] of Object.entries(ROWS)) {
+    const [row, specs] = [stage.part(name), buttons.filter((spec) => spec.place === place)];
+    while (row.children.length > specs.length) row.lastChild.remove();
+    specs.forEach((spec, at) => {
+      const button = row.children[at] ?? row.appendChild(document.createElement("button"));
+      Object.assign(button, { spec, title: spec.help, disabled: !spec.report });
+      button.textContent = spec.image ? "" : spec.label;
+      button.style.backgroundImage = spec.image && `url("${spec.image}")`;
+      button.removeAttribute("aria-label");
+      button.removeAttribute("aria-pressed");
+      if (spec.image) button.setAttribute("aria-label", spec.label);
+      if (spec.pressed !== null) button.setAttribute("aria-pressed", spec.pressed);
+      button.onclick = () => {
+        if (spec.at_end) stage.playback.seek(stage.playback.frame);
+        stage.report(spec.report);
+      };
+    });
+  }
+}
+
+/** A button that acts on the step on screen has nothing to act on at the last. */
+export function followPlayhead({ part, at, trial }) {
+  for (const button of part("actions").children) {
+    if (!button.spec.at_end || trial) continue;
+    button.disabled = at < 0;
+    write(button, at < 0 ? button.spec.at_end : button.spec.label);
+  }
 }

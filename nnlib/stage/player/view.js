@@ -159,14 +159,16 @@ export class View {
       context.fillText(text, left - 4, top + (1 - at) * height, 2.1 * line);
   }
 
-  /** The item at a place on the canvas: the topmost, or among points the nearest. */
+  /** The item at a place on the canvas: a direct hit first, then the topmost kind's nearest. */
   find(x, y, position, reach) {
     const box = this.boxes.find((each) => contains(each, x, y));
     if (!box) return null;
     const own = actPosition(this.scene, box.act, position);
-    const hits = box.panel.layers
+    const near = box.panel.layers
       .map((layer) => itemAt(layer, box, own, [x, y], reach))
       .filter(Boolean);
+    const direct = near.filter((hit) => hit.distance < 0);
+    const hits = direct.length ? direct : near;
     const rivals = hits.filter((hit) => hit.layer.kind === hits.at(-1).layer.kind);
     const [nearest] = rivals.reverse().sort((a, b) => a.distance - b.distance);
     return nearest ?? null;

@@ -2,7 +2,7 @@
 import { formatNumber, textOf } from "./unpack.js";
 import { actPosition } from "./view.js";
 
-function write(element, text) {
+export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
