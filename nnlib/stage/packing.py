@@ -25,11 +25,14 @@ def pack(scene: Scene, final: bool = False, still: bool = False) -> bytes:
         act = replace(act, steps=act.steps[-1:], panels=[picture], caption=Caption([""]), curves=())
         scene = replace(scene, acts=[act], legend=(), drawable=False)
     body = bytearray()
+    written: dict[int, Any] = {}  # so that frames which layers share are sent once
 
     def outline(value: Any) -> Any:
         if isinstance(value, Frames):
-            kept = value.array[-1:] if final else value.array
-            return {**outline(kept), "frames": len(kept), "glide": value.glide}
+            if id(value) not in written:
+                kept = value.array[-1:] if final else value.array
+                written[id(value)] = {**outline(kept), "frames": len(kept), "glide": value.glide}
+            return written[id(value)]
         if isinstance(value, np.ndarray):
             small = value.dtype in (np.uint8, bool)
             array = value if small else np.clip(value, -_LARGEST, _LARGEST).astype("<f4")
