@@ -75,6 +75,26 @@ def curve(x: np.ndarray, y: np.ndarray, name: str, colour: str, **line: Any) -> 
     }
 
 
+def losses(curves: Sequence[tuple[np.ndarray, np.ndarray, str, str]]) -> Figure:
+    """Each curve is its steps, losses, name and colour. The last one chooses the scale."""
+    traces = []
+    for steps, heights, name, colour in curves:
+        later = slice(1 if len(steps) > 1 else 0, None)  # step 0 has no place on a log scale
+        traces.append(curve(steps[later], heights[later], name, colour))
+    across = axis("step", type="log", exponentformat="SI", dtick=1)
+    return figure("Loss", traces, across, loss_axis(traces[-1]["y"]), SMALL)
+
+
+def loss_axis(losses: np.ndarray) -> dict:
+    """Logarithmic if the losses span enough for that to help."""
+    seen = losses[np.isfinite(losses) & (losses > 0)].astype(float)
+    decades = np.ptp(np.log10(seen)) if len(seen) else 0
+    if decades < 1.3:
+        return axis("", rangemode="tozero")
+    ticks = "D2" if decades < 3 else int(decades // 5 + 1)  # D2 also marks 2 and 5
+    return axis("", type="log", dtick=ticks, exponentformat="power")
+
+
 def plane_axes(names: Sequence[str], bounds: Bounds, square: bool) -> tuple[dict, dict]:
     left, bottom, right, top = bounds
     plain = {"showgrid": False, "zeroline": False, "constrain": "domain"}
