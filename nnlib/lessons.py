@@ -17,6 +17,7 @@ class Lesson(NamedTuple):
 LESSONS = (
     Lesson("perceptron", "Perceptron", "One neuron finds a line by correcting its mistakes."),
     Lesson("forward", "Forward propagation", "Neurons in layers: follow every number by hand."),
+    Lesson("descent", "Gradient descent", "Step downhill on the loss, until a curve fits."),
     Lesson(
         "classifier",
         "Classifier",

@@ -1,4 +1,4 @@
-"""What Neural Lab is, and the four lessons as one path."""
+"""What Neural Lab is, and the five lessons as one path."""
 
 import streamlit as st
 
@@ -12,15 +12,15 @@ session.open_home()
 with frame():
     st.title("Neural Lab", anchor=False)
     st.markdown(
-        "Four lessons, from one neuron to a car that teaches itself to drive.  \n"
+        "Five lessons, from one neuron to a car that teaches itself to drive.  \n"
         "Drag a slider and the trained result follows. "
         "Rewind to any step, and see the arithmetic behind any number."
     )
     columns, status = st.columns(len(LESSONS)), st.empty()
     st.caption(
-        "The lessons open on a Danish classroom exercise, DataCamp's *Introduction to Deep "
-        "Learning in Python*, a Chinese-language TensorFlow 1 tutorial and Udemy's *Artificial "
-        "Intelligence A-Z*."
+        "The lessons draw on a Danish classroom exercise, DataCamp's *Introduction to Deep "
+        "Learning in Python*, Michael Nielsen's *Neural Networks and Deep Learning*, a "
+        "Chinese-language TensorFlow 1 tutorial and Udemy's *Artificial Intelligence A-Z*."
     )
 
 pictures = []

@@ -1,0 +1,1 @@
+"""The gradient descent page's screen, scene, charts and folds."""
