@@ -9,9 +9,10 @@ from nnlib.descent import line
 from nnlib.descent.problem import Problem, pose
 from nnlib.descent.run import Run, Scores, assess, batch_size_of
 from nnlib.descent.settings import Settings
-from nnlib.engine.blueprint import Layer
-from nnlib.engine.fitting import Recipe, fit, snapshots
-from nnlib.engine.supervised import one_frame, snapshot_steps
+from nnlib.engine import budget, network, optimizers
+from nnlib.engine.blueprint import Layer, sizes_of
+from nnlib.engine.fitting import snapshots, take_steps, training_set
+from nnlib.engine.supervised import Snapshots, one_frame, snapshot_steps
 from nnlib.progress import Progress, unwatched
 
 LINE_SNAPSHOTS, NETWORK_SNAPSHOTS = 120, 60
@@ -34,9 +35,7 @@ def train(
 
     steps = snapshot_steps(settings.steps, NETWORK_SNAPSHOTS if settings.hidden else LINE_SNAPSHOTS)
     kept = np.union1d(steps, steps + 1)  # so that each snapshot can spell out its next update
-    batch_size = batch_size_of(settings, problem)
-    recipe = Recipe(settings.activation, settings.optimizer, settings.learning_rate, batch_size)
-    history, reached = fit(layers, recipe, problem.inputs, problem.targets, kept, progress)
+    history, reached = _descend(settings, problem, layers, kept, progress)
     places = np.searchsorted(kept, steps)
     run = assess(settings, problem, steps, snapshots(history, places))
     run = replace(run, following=snapshots(history, places + 1))
@@ -60,6 +59,21 @@ def starting_layers(settings: Settings, problem: Problem) -> list[Layer]:
     weights = steepness * random.choice([-1.0, 1.0], size)
     outgoing = 0.1 * random.randn(1, size)
     return [Layer(weights[:, None], -weights * places), Layer(outgoing, np.zeros(1))]
+
+
+def _descend(
+    settings: Settings, problem: Problem, layers: list[Layer], steps: np.ndarray, progress: Progress
+) -> tuple[list[Layer], int]:
+    """The network after each of `steps`, and the step reached before any overflow."""
+    batch_size = batch_size_of(settings, problem)
+    work = settings.steps * budget.step_work(sizes_of(layers), batch_size)
+    budget.check(work, budget.RUN_BUDGET, "This run")
+    learner = network.build(layers, settings.activation, batch_size)
+    optimizer, rate = optimizers.build(learner, settings.optimizer), settings.learning_rate
+    data = training_set(problem.inputs, problem.targets, batch_size, "squared", rate)
+    kept = Snapshots(steps, np.tile(learner.parameters, (len(steps), 1)))
+    reached = take_steps(learner, optimizer, data, kept, range(steps[-1]), progress)
+    return network.layers_in(learner, kept.parameters), reached
 
 
 def _ended_before(run: Run, frame: int) -> Run:

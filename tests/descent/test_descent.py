@@ -87,7 +87,7 @@ def test_the_model_answers_in_the_precision_that_it_is_asked_in():
     for dtype in torch.float32, torch.float64:
         outputs = run.model(torch.tensor([[0.5], [2.0]], dtype=dtype))
         assert outputs.dtype == dtype
-        assert pytest.approx(run.predict([0.5, 2]), abs=1e-5) == outputs.detach().numpy().T
+        assert outputs.ravel().tolist() == pytest.approx(run.predict([0.5, 2])[0], abs=1e-5)
 
 
 def test_held_out_points_are_scored_but_never_learnt_from():

@@ -77,7 +77,7 @@ def test_the_pieces_add_up_to_the_curve(activation):
     run = descent.train(Settings(hidden=(6,), activation=activation))
     layers = scene([run], final=True).acts[0].panels[0].layers
     *pieces, whole = (each.xy.array[-1].T for each in layers if isinstance(each, Path))
-    changes = [np.interp(whole[0], *piece) - whole[1, 0] for piece in pieces]
+    changes = [np.interp(whole[0], *piece) - 0.5 for piece in pieces]
     assert len(pieces) == 6 and sum(changes) == pytest.approx(whole[1] - whole[1, 0], abs=0.015)
 
 

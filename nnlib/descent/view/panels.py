@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlib.charts.palette import BLUE, CLASS_COLOURS, GREEN, GREY, RED
+from nnlib.charts.palette import BLUE, CLASS_COLOURS, GREEN, GREY, PURPLE, RED
 from nnlib.descent import Run, hand, line
 from nnlib.descent.surface import Surface
 from nnlib.engine.blueprint import Layer as Weights
@@ -15,11 +15,11 @@ from nnlib.engine.supervised import evaluate, one_frame
 from nnlib.stage import plotting
 from nnlib.stage.scene import Frames, Labels, Layer, Lines, Panel, Path, Points, Rasters
 
-OPTIMIZER_COLOURS = dict(zip(OPTIMIZERS, (RED, CLASS_COLOURS[6], CLASS_COLOURS[4]), strict=True))
+OPTIMIZER_COLOURS = dict(zip(OPTIMIZERS, (RED, PURPLE, CLASS_COLOURS[4]), strict=True))
 _MOST_POINTS, _MOST_ERRORS = 500, 100
 _SUMS = np.array([-6, -4, -3, -2.2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2.2, 3, 4, 6])  # along a piece
 _BAND, _WITHIN = np.divmod(np.arange(256), 20)  # of each level, from the lowest loss up
-_RAMP = plotting.ramp(BLUE, BLUE, np.where(_WITHIN == 19, 0.6, 0.42 * 0.8**_BAND))
+_RAMP = plotting.ramp(BLUE, BLUE, 0.46 * 0.78**_BAND + np.where(_WITHIN == 19, 0.14, 0))
 
 
 class Track(NamedTuple):
@@ -61,6 +61,7 @@ def fit(tracks: Sequence[Track]) -> Panel:
             size=2.5,
         )
         for each, frames in reversed(tracks)
+        if len(problem.train)
     ]
     return Panel(layers, stretches=True, axes=plotting.axes(problem.names, problem.bounds))
 
@@ -78,7 +79,7 @@ def _errors(track: Track) -> list[Layer]:
 
 
 def _pieces(track: Track) -> list[Layer]:
-    """Each neuron's own part of the output, as a change from the level at the picture's left."""
+    """Each neuron's own part of the output, as a rise or fall from halfway up the picture."""
     run, frames = track
     problem, (hidden, output) = run.problem, snapshots(run.history, frames)
     weights, biases = hidden.weights.astype(float), hidden.biases[..., None]
@@ -90,11 +91,9 @@ def _pieces(track: Track) -> list[Layer]:
     alone = one_frame([Weights(np.ones((1, 1)), np.zeros(1))] * 2)
     values = evaluate(alone, run.settings.activation, (weights * inputs + biases).reshape(-1, 1))
     pieces = output.weights[:, 0, :, None] * values.reshape(inputs.shape)
-    pieces += (
-        pieces[..., :1].sum(axis=1, keepdims=True) + output.biases[..., None] - pieces[..., :1]
-    )
-    (x_mean, x_spread), (y_mean, y_spread) = problem.x_scale, problem.y_scale
-    xy = _moving(_on_fit(run, inputs * x_spread + x_mean, pieces * y_spread + y_mean)).array
+    x = inputs * problem.x_scale.spread + problem.x_scale.mean
+    y = (pieces - pieces[..., :1]) * problem.y_scale.spread + np.mean(problem.bounds[1::2])
+    xy = _moving(_on_fit(run, x, y)).array
     return [
         Path(xy=Frames(each, True), length=xy.shape[2], colours=[GREEN], size=1.4, opacity=0.65)
         for each in xy.swapaxes(0, 1)

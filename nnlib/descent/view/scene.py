@@ -35,6 +35,9 @@ def scene(
     elif surface := surface_of(run, runs[1:]):
         pictures.insert(0 if loss_first else 1, panels.loss(surface, tracks))
     caption = _caption(tracks[0], placed is not None, sliced=len(pictures) > 1)
+    if len(runs) > 1:
+        leader = OPTIMIZERS[run.settings.optimizer]
+        caption = replace(caption, texts=[text and f"{leader}: {text}" for text in caption.texts])
     drawable = not run.problem.dataset.from_table and not (loss_first and len(pictures) > 1)
     return Scene(
         acts=[Act(steps, pictures, caption, _readouts(tracks), _curves(runs, len(steps)))],
@@ -90,7 +93,7 @@ def _readouts(tracks: Sequence[panels.Track]) -> list[Readout]:
         Readout("Held-out loss" if held_out else "Loss", _losses(track, losses)),
         Readout("Variance explained", list(map(explanation.explained_text, explained[frames]))),
     ]
-    if run.is_line:
+    if run.is_line and len(run.problem.train):
         lines = [explanation.equation(*each) for each in run.lines[frames]]
         readouts.append(Readout("The line:", lines, small=True))
     return readouts
