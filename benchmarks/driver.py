@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 ROOT = Path(__file__).parents[1]
 STREAMLIT = sys.executable, "-m", "streamlit", "run"
 APP = *STREAMLIT, "app.py"
-LESSONS = "perceptron", "forward", "classifier", "car"
+LESSONS = "perceptron", "forward", "descent", "classifier", "car"
 PHONE: dict[str, Any] = {
     "viewport": {"width": 390, "height": 660},
     "has_touch": True,

@@ -21,7 +21,7 @@ _HERE = Path(__file__).parent
 def main() -> None:
     with driver.chromium() as browser:
         with driver.serve() as app, tempfile.TemporaryDirectory() as folder:
-            driver.open_page(browser, app.url, ".stage[data-scene] >> nth=3").close()
+            driver.open_page(browser, app.url, ".stage[data-scene] >> nth=4").close()
             for lesson in driver.LESSONS:
                 _frame_rates(browser, f"{app.url}/{lesson}", lesson)
             _other_waits(browser, app.url, Path(folder))

@@ -55,7 +55,9 @@ async def _measure(server: driver.Server) -> None:
         await viewer.new_run()
         lone_slides[viewer.lesson].append(await viewer.slide())
 
-    room = [Viewer(server.url, driver.LESSONS[seat % 4]) for seat in range(VIEWERS)]
+    room = [
+        Viewer(server.url, driver.LESSONS[seat % len(driver.LESSONS)]) for seat in range(VIEWERS)
+    ]
     psutil.cpu_times_percent()
     _compare("arriving", await _each(room, Viewer.arrive, ARRIVING_SECONDS), lone_arrivals)
     stolen = getattr(psutil.cpu_times_percent(), "steal", 0)

@@ -7,10 +7,11 @@ from functools import cache, partial
 import numpy as np
 
 from benchmarks.report import figure, race
-from nnlib import car, classifier, data, forward, perceptron
+from nnlib import car, classifier, data, descent, forward, perceptron
 from nnlib.classifier import export
 from nnlib.classifier.view import scene as classifier_stage
 from nnlib.data.export import dataset_csv
+from nnlib.descent.view import scene as descent_stage
 from nnlib.perceptron.view import scene as perceptron_stage
 from nnlib.stage.packing import pack
 
@@ -45,6 +46,10 @@ def _perceptron(steps: int, dataset: data.Dataset | None = None) -> bytes:
     return pack(perceptron_stage.scene(run))
 
 
+def _descent(steps: int) -> bytes:
+    return pack(descent_stage.scene([descent.train(descent.Settings(hidden=(20,), steps=steps))]))
+
+
 def _exports(rows: int) -> None:
     run = classifier.train(classifier.Settings(steps=1), _dataset(rows))
     dataset_csv(run.problem.dataset, run.problem.test)
@@ -55,6 +60,7 @@ def main() -> None:
     works: list[tuple[str, int, Callable[[int], object]]] = [
         ("classifier steps", 100_000, _classifier),
         ("perceptron steps", 100_000, _perceptron),
+        ("descent steps", 10_000, _descent),
         ("car steps", 50_000, lambda steps: car.train(car.Settings(steps=steps))),
         ("backward steps", 50, lambda steps: forward.descend(forward.Settings(steps=steps))),
         ("rows read", 10_000, lambda rows: data.read_table(large_table(rows))),

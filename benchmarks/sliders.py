@@ -17,6 +17,7 @@ _FIRST_PICTURE = {"car": 1}  # and 0.6 for the others
 _RELEASE = {
     "perceptron": (0.52, 0.95),
     "forward": (0.47, 1.09),
+    "descent": (0.74, 1.35),  # held to the classifier's
     "classifier": (0.74, 1.35),
     "car": (0.91, 1.51),
 }
@@ -31,13 +32,14 @@ def main() -> None:
         driver.serve() as app,
         driver.serve([*driver.STREAMLIT, _HERE / "bare_page.py"]) as bare_app,
     ):
-        driver.open_page(browser, app.url, ".stage[data-scene] >> nth=3").close()
+        driver.open_page(browser, app.url, ".stage[data-scene] >> nth=4").close()
         bare = open_timed(browser, bare_app.url, ".js-plotly-plot")
         for lesson in driver.LESSONS:
             _following(browser, f"{app.url}/{lesson}", lesson)
             _first_and_release(browser, f"{app.url}/{lesson}", lesson, bare)
         _dragging(browser, f"{app.url}/perceptron", "a perceptron point", (4 / 6, 4 / 6))
         _dragging(browser, f"{app.url}/forward", "a forward weight", (0.23, 0.71))
+        _dragging(browser, f"{app.url}/descent", "the descent's starting point", (0.08, 0.92), 1)
         _heavy(browser, f"{app.url}/{_HEAVY}")
 
 
@@ -185,12 +187,14 @@ def _new_seed(page: Page) -> None:
     settle(page)
 
 
-def _dragging(browser: Browser, url: str, name: str, place: tuple[float, float]) -> None:
+def _dragging(
+    browser: Browser, url: str, name: str, place: tuple[float, float], panel: int = 0
+) -> None:
     page = open_timed(browser, url)
     canvas = page.locator(".picture").bounding_box()
     assert canvas
     box = page.locator(".stage").evaluate(
-        "({player}) => ({...player.view.boxes[0], act: 0, panel: 0})"
+        "({player}, at) => ({...player.view.boxes[at], act: 0, panel: 0})", panel
     )
     x = canvas["x"] + box["left"] + place[0] * box["width"]
     y = canvas["y"] + box["top"] + (1 - place[1]) * box["height"]

@@ -14,3 +14,8 @@ def table(rows=90, seed=0):
     ]
     body = "\n".join([*lines, "NA;1;1;-1"]).replace(".", ",")
     return f"{MARKUP};b;c;kind\n{body}".encode("cp1252")
+
+
+def two_columns(rows=60, seed=0):
+    x, noise = np.random.RandomState(seed).rand(2, rows)
+    return "".join(["x,y\n", *map("{:.3f},{:.3f}\n".format, x, x**2 + noise / 10)]).encode()

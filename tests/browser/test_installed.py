@@ -29,5 +29,5 @@ def test_the_command_starts_the_app_with_its_theme_and_streamlits_options(visit,
         assert viewer.figures == ["182"]
         expect(viewer.page.locator("html")).to_have_css("font-size", "15px")
         viewer.page.get_by_role("link", name="Neural Lab").click()
-        expect(viewer.page.locator(".stage[data-scene]")).to_have_count(4, timeout=180_000)
+        expect(viewer.page.locator(".stage[data-scene]")).to_have_count(5, timeout=180_000)
         viewer.page.goto("about:blank")

@@ -8,6 +8,7 @@ from benchmarks import driver
 SLIDERS = {
     "perceptron": ["Learning rate", "Steps"],
     "forward": ["Input 0", "Input 1", "Hidden size", "Depth"],
+    "descent": ["Learning rate", "Hidden size", "Steps"],
     "classifier": ["Learning rate", "Hidden size", "Steps"],
     "car": ["Learning rate", "Hidden size", "Steps", "Brain after step"],
 }
@@ -20,7 +21,7 @@ def test_a_cold_deep_link_and_every_main_slider(visit, lesson):
         expect(viewer.page.get_by_role("link", name="DQN car")).to_be_visible()
         opening = viewer.figures
         for name in SLIDERS[lesson]:
-            viewer.slide(name, "Home")
+            viewer.slide(name, "End" if (lesson, name) == ("descent", "Hidden size") else "Home")
             assert viewer.figures != opening, name
             with viewer.new_scene():
                 viewer.button("Reset").click()
@@ -34,9 +35,9 @@ def test_the_known_answers(visit):
     visit("classifier?learning_rate=10").sees("The rate is too high")
 
 
-def test_home_shows_four_pictures_that_lead_to_the_lessons(visit):
+def test_home_shows_five_pictures_that_lead_to_the_lessons(visit):
     viewer = visit("")
-    expect(viewer.page.locator(".stage[data-scene]")).to_have_count(4)
+    expect(viewer.page.locator(".stage[data-scene]")).to_have_count(5)
     viewer.page.get_by_role("link", name="2. Forward propagation").click()
     viewer.sees("node_0_0 = ReLU(2×3 + 4×5 + 0)")
 

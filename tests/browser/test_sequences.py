@@ -18,15 +18,16 @@ from nnlib.car.brains import brain_bytes
 from nnlib.data.drawing import CLEARED
 from nnlib.forward import export
 from nnlib.lessons import LESSONS
-from tests.browser.files import table
+from tests.browser.files import table, two_columns
 from tests.screens import opened, stage_options
 
 TITLES = {lesson.path: lesson.title for lesson in LESSONS}
-WORK = "points", "start", "drawing", "weights", "answers", "off", "table", "brain"
+WORK = "points", "start", "drawing", "weights", "answers", "off", "placed", "table", "brain"
 UPLOADS = {"table", "brain"}
 MENUS = {
     "perceptron": ("Data", "Dataset", ["AND", "XOR", "Clouds"]),
     "forward": ("Network", "Example", ["XOR", "Many rows", "One hidden layer"]),
+    "descent": ("Data", "Curve", ["Wave", "Bump", "Parabola"]),
     "classifier": ("Data", "Dataset", ["Ring", "Moons", "Two clouds"]),
     "car": ("World", "Map", ["Open", "Road", "Walls"]),
 }
@@ -79,6 +80,11 @@ class Walk:
             ):
                 return
             self.viewer.press("Switch the node off or on")
+        elif self.lesson == "descent":
+            if "by_hand" not in self.viewer.query:
+                with self.viewer.rerun():
+                    self.page.get_by_text("By hand", exact=True).click()
+            self.drag()
         elif self.lesson != "car" and "table" not in self.viewer.query:
             self.viewer.fold("Edit")
             if self.viewer.query.get("drawing") == CLEARED or "coordinates" in self.viewer.query:
@@ -99,10 +105,11 @@ class Walk:
     def upload(self):
         if "practice" in self.viewer.query:
             return
-        tables, seed = self.lesson in ("perceptron", "classifier"), self.dice.randrange(10**4)
+        tables = {"perceptron": table, "descent": two_columns, "classifier": table}.get(self.lesson)
+        seed = self.dice.randrange(10**4)
         self.viewer.fold("Your data" if tables else "Take home")
         with self.viewer.new_scene():
-            content = table(60, seed) if tables else weights_file(self.lesson, seed)
+            content = tables(60, seed) if tables else weights_file(self.lesson, seed)
             self.viewer.upload("mine", content)
 
     def clear(self):

@@ -40,6 +40,7 @@ def entries(viewer):
     [
         ("perceptron", "Learning rate"),
         ("forward", "Input 0"),
+        ("descent?hidden=8", "Hidden size"),
         ("classifier?steps=7000", "Hidden size"),
         ("classifier?steps=7000&pin=%3Fsteps%3D100", "Learning rate"),
         ("car?steps=3000", "Learning rate"),

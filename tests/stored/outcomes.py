@@ -5,8 +5,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from nnlib import classifier, forward, perceptron
+from nnlib import classifier, descent, forward, perceptron
 from nnlib.car.view.screen import shown_by
+from nnlib.descent import hand
 from nnlib.ui.state import State
 from nnlib.ui.work import Done
 
@@ -52,6 +53,19 @@ def forward_outcome(screen):
     }
 
 
+def descent_outcome(screen):
+    settings = screen.part(descent.Settings)
+    if screen.by_hand:
+        run = hand.build(settings, None, screen.neurons, screen.placed, screen.steepness)
+    else:
+        run = descent.train(settings)
+    return {
+        "data": summary(run.problem.x) + summary(run.problem.y) + summary(run.problem.train),
+        "figures": {"loss": run.loss},
+        "bits": digest(run.path),
+    }
+
+
 def classifier_outcome(screen):
     run = classifier.train(screen.part(classifier.Settings))
     run = classifier.edit(run, screen.edits, screen.off)
@@ -83,6 +97,7 @@ def car_outcome(screen):
 OUTCOMES = {
     "perceptron": perceptron_outcome,
     "forward": forward_outcome,
+    "descent": descent_outcome,
     "classifier": classifier_outcome,
     "car": car_outcome,
 }

@@ -19,12 +19,14 @@ SHARE = st.integers(1, 239).map(lambda place: place / 240)
 GROUNDS = {
     "perceptron": [{"dataset": name} for name in ("and", "clouds")],
     "forward": [example.changes for example in forward.EXAMPLES.values()],
+    "descent": [{"dataset": "wave"}, {"hidden": (3,)}, {"by_hand": True}],
     "classifier": [{"dataset": name} for name in ("xor", "hills")],
     "car": [{"map": "road"}, {"test_map": "open"}],
 }
 EDITS = {
     "perceptron": lambda value: {"points": [(value, 1, 1)], "drawing": ""},
     "forward": lambda value: {"weights": [[(value, 1, 2)], [(0, 9)]]},
+    "descent": lambda value: {"start": (value, 1), "placed": [(1, value, 0.2)]},
     "classifier": lambda value: {"edits": [(1, 0, 0, value)]},
     "car": lambda value: {"brain": f"{round(240 * value):x}"},
 }
