@@ -1,6 +1,7 @@
 """A network small enough to follow with a pencil, forwards and backwards."""
 
 from nnlib.engine.tracing import Trace
+from nnlib.forward.backward_practice import mark_step
 from nnlib.forward.descent import Descent, descend
 from nnlib.forward.examples import EXAMPLES
 from nnlib.forward.network import model, trace
@@ -16,6 +17,7 @@ __all__ = [
     "exercise",
     "instructions",
     "mark",
+    "mark_step",
     "model",
     "trace",
 ]

@@ -21,12 +21,22 @@ EXPERIMENTS = (
     ),
     Experiment(
         "Is zero loss always learning?",
-        {"targets": (0,), "learning_rate": 0.0001},
-        "No. Open Backward: one big step silences the ReLUs, and the output only happens to match.",
+        {"view": "backward", "targets": (0,), "learning_rate": 0.0001},
+        "No: one big step silences the ReLUs, and the output only happens to match.",
     ),
     Experiment(
         "What if the rate is too high?",
-        {**EXAMPLES["gradient_step"].changes, "learning_rate": 0.1, "steps": 10},
-        "Open Backward: each step overshoots further than the last, so the loss grows.",
+        {
+            **EXAMPLES["gradient_step"].changes,
+            "learning_rate": 0.1,
+            "steps": 10,
+            "view": "backward",
+        },
+        "Each step overshoots further than the last, so the loss grows.",
+    ),
+    Experiment(
+        "Where do Mazur's 10,000 steps end?",
+        {**EXAMPLES["mazur"].changes, "steps": 10_000, "view": "backward"},
+        "Close to the targets, but ever more slowly: out there a sigmoid has almost no slope.",
     ),
 )

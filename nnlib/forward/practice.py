@@ -12,7 +12,7 @@ from nnlib.forward.settings import Settings
 from nnlib.wording import numeral
 
 _PLACES = 3
-_EVERY_DIGIT = 17
+EVERY_DIGIT = 17
 _NAMES = {each.module: each.label for each in ACTIVATIONS.values()} | {
     "": "no activation",
     "LeakyReLU": "Leaky ReLU (slope 0.01)",
@@ -67,11 +67,11 @@ def _activation_name(layer: LayerTrace) -> str:
 
 def digits_needed(trace: Trace) -> int:
     """The fewest significant digits of the weights, biases and inputs that give every answer."""
-    for digits in range(4, _EVERY_DIGIT):
+    for digits in range(4, EVERY_DIGIT):
         pairs = zip(_by_hand(trace, digits), trace.layers, strict=True)
-        if all(all(map(_agree, drawn.values, exact.values)) for drawn, exact in pairs):
+        if all(all(map(agree, drawn.values, exact.values)) for drawn, exact in pairs):
             return digits
-    return _EVERY_DIGIT
+    return EVERY_DIGIT
 
 
 def mark(trace: Trace, answers: Mapping[str, float]) -> dict[str, Mark]:
@@ -101,15 +101,15 @@ def mark(trace: Trace, answers: Mapping[str, float]) -> dict[str, Mark]:
 
 def _mark(answer: float, node: int, fair: list[LayerTrace], believed: LayerTrace) -> Mark:
     """`fair` is the exact working, and then those that only round."""
-    if _agree(answer, fair[0].values[node]):
+    if agree(answer, fair[0].values[node]):
         return Mark(True)
     for layer in fair:
         for slip, hint in _slips(layer, node):
-            if _agree(answer, slip) and not _agree(answer, layer.values[node]):
+            if agree(answer, slip) and not agree(answer, layer.values[node]):
                 return Mark(False, hint)
-    if any(_agree(answer, layer.values[node]) for layer in fair):
+    if any(agree(answer, layer.values[node]) for layer in fair):
         return Mark(True)
-    if _agree(answer, believed.values[node]):
+    if agree(answer, believed.values[node]):
         return Mark(False, "This follows from an earlier wrong answer: mend that one first.")
     if any(answer == round(fair[0].values[node], places) for places in range(1, _PLACES)):
         return Mark(False, f"Give {_PLACES} decimal places.")
@@ -125,9 +125,9 @@ def _slips(layer: LayerTrace, node: int) -> Iterator[tuple[float, str]]:
     yield _activated(layer, layer.sums - layer.biases)[node], "Add the bias."
 
 
-def _agree(answer: float, value: float) -> bool:
+def agree(answer: float, value: float, places: int = _PLACES) -> bool:
     """Whether both round to the same number. A half may go either way."""
-    low, high = sorted(float(each) * 10**_PLACES for each in (answer, value))
+    low, high = sorted(float(each) * 10.0**places for each in (answer, value))
     reach = 0.5 + 1e-9 + 1e-14 * abs(high)
     return math.isfinite(high - low) and math.ceil(high - reach) <= low + reach
 
@@ -143,6 +143,11 @@ def _activated(layer: LayerTrace, sums: np.ndarray) -> np.ndarray:
     return layer.function(torch.tensor(sums)).numpy(force=True)
 
 
+def as_drawn(digits: int) -> Callable[..., np.ndarray]:
+    """Gives numbers as a student reads them off the picture."""
+    return np.vectorize(lambda value: float(numeral(value, digits)), otypes=[float])
+
+
 def _by_hand(
     trace: Trace,
     digits: int,
@@ -154,7 +159,7 @@ def _by_hand(
 
     She writes down `note(sums)`, and passes on her own `answers` or else `carry(values)`.
     """
-    drawn = np.vectorize(lambda value: float(numeral(value, digits)), otypes=[float])
+    drawn = as_drawn(digits)
     inputs = drawn(trace.layers[0].inputs)
     for layer in trace.layers:
         biases = drawn(layer.biases)

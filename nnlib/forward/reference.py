@@ -43,6 +43,7 @@ class Gradients(NamedTuple):
     """One layer. A weight's gradient is its node's `by_value` x `slopes` x its own input."""
 
     inputs: np.ndarray  # [inputs]
+    sums: np.ndarray  # [nodes]
     values: np.ndarray  # [nodes]
     by_value: np.ndarray  # [nodes]: the loss's gradient by each node's value
     slopes: np.ndarray  # [nodes]: of the activation
@@ -56,12 +57,12 @@ def on_paper(total: np.ndarray, size: np.ndarray) -> np.ndarray:
 
 
 def forward(layers: Layers, activations: list[str], inputs: np.ndarray) -> Iterator[tuple]:
-    """Each layer's inputs, values and slopes. Its values are the next layer's inputs."""
+    """Each layer's inputs, sums, values and slopes. Its values are the next layer's inputs."""
     for (weights, biases), name in zip(layers, activations, strict=True):
         activation, slope = FUNCTIONS[name]
         sums = on_paper(weights @ inputs + biases, abs(weights) @ abs(inputs))
         values = activation(sums)
-        yield inputs, values, slope(sums)
+        yield inputs, sums, values, slope(sums)
         inputs = values
 
 
@@ -70,16 +71,17 @@ def backpropagate(
 ) -> tuple[float, list[Gradients]]:
     """The loss on one row, and its gradients by the chain rule, from the output backwards."""
     passes = list(forward(layers, activations, row))
-    _, outputs, _ = passes[-1]
+    _, _, outputs, _ = passes[-1]
     errors = on_paper(outputs - targets, targets)
     loss = share * float(errors @ errors)
     by_value = share * 2 * errors
 
     gradients: list[Gradients] = []
-    for (weights, _), (inputs, values, slopes) in zip(layers[::-1], passes[::-1], strict=True):
+    for weights, _ in reversed(layers):
+        inputs, sums, values, slopes = passes.pop()
         by_sum = by_value * slopes  # since values = activation(sums)
         by_weight, by_bias = np.outer(by_sum, inputs), by_sum  # sums = weights @ inputs + biases
-        gradients.insert(0, Gradients(inputs, values, by_value, slopes, by_weight, by_bias))
+        gradients.insert(0, Gradients(inputs, sums, values, by_value, slopes, by_weight, by_bias))
         by_value = on_paper(by_sum @ weights, abs(by_sum) @ abs(weights))  # of the layer before
     return loss, gradients
 
@@ -98,7 +100,7 @@ def update(layers: Layers, gradients: list[Gradients], rate: float, train_biases
 def main() -> None:
     layers: Layers = [(np.array(weights), np.array(biases)) for weights, biases in LAYERS]
     rows = np.array(ROWS, float).reshape(-1, layers[0][0].shape[1])
-    nodes = [[each.tolist() for _, each, _ in forward(layers, ACTIVATIONS, row)] for row in rows]
+    nodes = [[each.tolist() for *_, each, _ in forward(layers, ACTIVATIONS, row)] for row in rows]
     print("hidden layers:", nodes[0][:-1])
     print("outputs:", [values[-1] for values in nodes])
 

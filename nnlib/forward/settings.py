@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from nnlib.engine.blueprint import ACTIVATION_LABELS, Layer
+from nnlib.engine.tracing import node_names
 from nnlib.settings import BaseSettings, Control, Seed, even_stops, log_stops
 
 MAX_DEPTH, MAX_WIDTH, MAX_ROWS = 4, 8, 50
@@ -42,7 +43,9 @@ class Settings(BaseSettings):
     learning_rate: Annotated[
         float, Control("Learning rate", "Times each gradient.", log_stops(1e-7, 2))
     ] = 0.00001
-    steps: Annotated[int, Control("Steps", "Updates on this one input.", log_stops(1, 500))] = 1
+    steps: Annotated[
+        int, Control("Steps", "Updates on this one input.", log_stops(1, 10_000), costly=True)
+    ] = 1
     loss: Annotated[
         str,
         Control("Loss", choices={"squared": "Summed squares", "half": "Half the summed squares"}),
@@ -72,6 +75,13 @@ class Settings(BaseSettings):
     def activations(self) -> list[str]:
         """One for each layer."""
         return [*[self.activation] * self.depth, self.output_activation]
+
+    @property
+    def names(self) -> list[list[str]]:
+        """The inputs' names, and then those of each layer's nodes."""
+        hidden = [node_names(index, self.width, False) for index in range(self.depth)]
+        inputs = [f"input_{at}" for at in range(len(self.inputs))]
+        return [inputs, *hidden, node_names(self.depth, len(self.targets), True)]
 
     @property
     def loss_share(self) -> float:

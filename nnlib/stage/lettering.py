@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nnlib.stage.scene import Frames, Labels
 
@@ -24,11 +25,28 @@ class Texts(NamedTuple):
     labels: Labels
     opacity: np.ndarray  # [frames, items]
     rank: np.ndarray  # [frames, items]
+    changing: np.ndarray | None = None  # [frames, items] of texts; `labels` then holds the widest
 
 
 def ems(texts: Sequence[str]) -> np.ndarray:
     """Each text's width over its font size, with a little room at the sides."""
     return np.array([0.2 + sum(0.3 if c in _NARROW else 0.53 for c in text) for text in texts])
+
+
+def widest(texts: ArrayLike) -> list[str]:
+    """Each item's widest text, of `texts` [items] or [frames, items]."""
+    table = np.atleast_2d(texts)
+    if len(table) == 1:
+        return table[0].tolist()
+    choices = (list(dict.fromkeys(item)) for item in table.T.tolist())
+    return [each[ems(each).argmax()] for each in choices]
+
+
+def changing(labels: Labels, texts: ArrayLike) -> Labels:
+    """`labels` with other `texts` [frames, items] in each frame."""
+    words, chosen = np.unique(texts, return_inverse=True)
+    values = Frames(chosen.reshape(np.shape(texts)))
+    return replace(labels, texts=["{w}"], words=words.tolist(), values=values)
 
 
 def extents(texts: Sequence[str], size: float | np.ndarray, aspect: float) -> np.ndarray:
@@ -90,7 +108,10 @@ def uncovered(groups: Sequence[Texts], aspect: float) -> list[Labels]:
                 shown[touching[item]] = 0
     ends = np.cumsum([len(group.labels.texts) for group in groups])
     return [
-        replace(group.labels, opacity=Frames(part))
+        replace(
+            group.labels if group.changing is None else changing(group.labels, group.changing),
+            opacity=Frames(part),
+        )
         for group, part in zip(groups, np.hsplit(opacity, ends[:-1]), strict=True)
     ]
 

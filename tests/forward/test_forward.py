@@ -9,6 +9,7 @@ from nnlib import forward
 from nnlib.engine.blueprint import ACTIVATIONS
 from nnlib.forward import Settings, export
 from nnlib.forward.experiments import EXPERIMENTS
+from nnlib.forward.view.screen import Screen
 
 
 def example(name):
@@ -207,6 +208,18 @@ def gets_no_gradient(settings):
     return not any(layer.weights.any() for layer in forward.descend(settings).gradients)
 
 
+def ends_as_mazur_says(settings):
+    descent = forward.descend(settings)
+    near = np.allclose(descent.output, settings.targets, atol=0.007)
+    slowing = (np.diff(descent.losses[100:], 2) > 0).all()
+    return (
+        len(descent.losses) == 10_001
+        and near
+        and slowing
+        and descent.gradients[1].slopes.max() < 0.02
+    )
+
+
 CLAIMS = [
     lambda linear: is_flat(linear) and not is_flat(Settings()),
     lambda xor: (
@@ -221,9 +234,10 @@ CLAIMS = [
         and not forward.descend(big.replace(steps=2)).gradients[1].values.any()
     ),
     lambda high: (np.diff(forward.descend(high).losses) > 0).all(),
+    ends_as_mazur_says,
 ]
 
 
 @pytest.mark.parametrize(("experiment", "claim"), list(zip(EXPERIMENTS, CLAIMS, strict=True)))
 def test_experiments_show_what_they_claim(experiment, claim):
-    assert claim(Settings(**experiment.changes))
+    assert claim(Screen(**experiment.changes).part(Settings))

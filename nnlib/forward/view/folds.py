@@ -32,7 +32,7 @@ def edit(state: State, trace: forward.Trace) -> None:
 
         return apply
 
-    sources = _input_names(state)
+    sources = state.screen.names[0]
     grids.grid(
         state,
         "Inputs",
@@ -71,7 +71,7 @@ def many_rows(state: State) -> None:
             state,
             "More input rows",
             rows,
-            _input_names(state),
+            state.screen.names[0],
             lambda rows: state.update(rows=_with_hidden_inputs(rows, state.screen.rows)),
         )
     names, columns = zip(*export.row_columns(screen), strict=True)
@@ -107,7 +107,3 @@ def take_home(state: State) -> None:
 
 def code(settings: forward.Settings) -> None:
     st.code(export.script(settings, brief=True))
-
-
-def _input_names(state: State) -> list[str]:
-    return [f"input_{at}" for at in range(len(state.screen.inputs))]

@@ -1,7 +1,6 @@
 """What the forward propagation page shows, and its controls."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -23,6 +22,10 @@ from nnlib.ui.typed import parse_number
 
 _ENDS = {"inputs": "input", "targets": "output"}  # the settings whose lengths size the network
 _NETWORK = "inputs", "width", "depth", "weights", "activation", "output_activation", "seed"
+_STEP = "targets", "learning_rate", "loss", "train_biases"
+_Answers = Annotated[  # as typed, box by box, between semicolons
+    str, Field(max_length=2_000), Control("Practice answers")
+]
 
 
 class Screen(forward.Settings, BaseScreen):
@@ -31,15 +34,18 @@ class Screen(forward.Settings, BaseScreen):
         "rows": Work("rows"),
         "inputs": Work("inputs", slid=True),
         "answers": Work("answers", rests_on=_NETWORK),
+        "backward_answers": Work("answers", rests_on=(*_NETWORK, *_STEP)),
     }
     VIEWING: ClassVar = (*BaseScreen.VIEWING, "practice")
 
-    UNLISTED: ClassVar = ("targets", "learning_rate", "steps", "loss", "train_biases")  # backward's
+    UNLISTED: ClassVar = (*_STEP, "steps", "view")  # the backward stage has them all
 
+    view: Annotated[
+        str, Control("View", choices={"forward": "Forward", "backward": "Backward"})
+    ] = "forward"
     practice: Annotated[bool, Control("Practice")] = False
-    answers: Annotated[  # as typed, node by node, between semicolons
-        str, Field(max_length=2_000), Control("Practice answers")
-    ] = ""
+    answers: _Answers = ""
+    backward_answers: _Answers = ""
 
     @property
     def own_work(self) -> list[str]:
@@ -82,7 +88,17 @@ def _number_in(report: Report, name: str) -> float:
     return parse_number(report.value if report.typed is None else report.typed, name)
 
 
+def other_view(screen: Screen) -> Button:
+    report = {"name": "set", "setting": "view"}
+    if screen.view == "backward":
+        return Button("Forward only", report | {"value": "forward"}, "Edit and resize the network.")
+    return Button(
+        "Backpropagate", report | {"value": "backward"}, "Send the error back, and learn."
+    )
+
+
 def buttons(screen: Screen) -> Iterator[Button]:
+    yield other_view(screen)
     for setting, noun in _ENDS.items():
         size = len(getattr(screen, setting))
         for sign, name, possible in ("+", "add", size < MAX_WIDTH), ("−", "remove", size > 1):
@@ -98,16 +114,9 @@ def traced(settings: forward.Settings) -> forward.Trace:
     return forward.trace(forward.model(settings), settings.inputs)
 
 
-def item_widgets(state: State[Screen], name: str, noun: str) -> None:
-    """A widget for each number in a tuple setting."""
-    for at in range(len(getattr(state.screen, name))):
-        control = replace(state.screen.control(name), label=f"{noun} {at}", help="")
-        controls.item(state, name, at, control)
-
-
 def network_controls(state: State[Screen]) -> None:
     examples = {example.label: example for example in forward.EXAMPLES.values()}
     changes = {label: example.changes for label, example in examples.items()}
-    if shown := controls.presets(state, "Example", changes):
+    if shown := controls.presets(state, "Example", changes, keep=("view",)):
         st.caption(examples[shown].credit)
     controls.setting(state, "activation", "output_activation")
