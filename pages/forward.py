@@ -3,7 +3,6 @@
 import streamlit as st
 
 from nnlib import forward
-from nnlib.forward import backward_practice
 from nnlib.forward.experiments import EXPERIMENTS
 from nnlib.forward.view import backward, backward_scene, folds, practice
 from nnlib.forward.view.scene import scene
@@ -36,13 +35,10 @@ page.toolbar(groups, random=screen.is_random, toggles=["practice"], quiz=screen.
 if screen.practice:
     trace = trace_of(screen).value
     page.place, answers = page.place.columns([2 if goes_back else 3, 1], gap="medium")
-    task = (
-        f"Work out each gradient and new weight. {backward_practice.instructions(screen)}"
-        if goes_back
-        else f"Work out each node: multiply, and add the bias. {forward.instructions(trace)}"
-    )
     drawn = backward_scene.scene if goes_back else scene
-    page.stage(drawn, scene_arguments, lead=task, buttons=[other_view(screen)])
+    page.stage(
+        drawn, scene_arguments, lead=practice.task(screen, trace), buttons=[other_view(screen)]
+    )
     with answers, st.container(key="answers", gap="xxsmall"):
         if goes_back:
             practice.first_step(state)

@@ -13,9 +13,8 @@ from nnlib.forward.practice import EVERY_DIGIT, Mark, as_drawn
 from nnlib.forward.reference import on_paper
 from nnlib.forward.settings import Settings
 from nnlib.forward.working import of_node
-from nnlib.wording import numeral, vector
 
-_DIGITS = 4
+DIGITS = 4
 _MOST_IN_A_LAYER = 4
 _Rounding = Callable[..., np.ndarray]
 
@@ -51,15 +50,6 @@ def exercise(settings: Settings, seed: int) -> dict[str, Any]:
     return changes | {"targets": tuple((outputs + misses).tolist()), "learning_rate": 0.01}
 
 
-def instructions(settings: Settings) -> str:
-    loss = "half the summed squares" if settings.loss == "half" else "the summed squares"
-    targets = vector(settings.targets, 12, most=len(settings.targets))
-    return (
-        f"The loss is {loss} of the errors from {targets}, and the learning rate is "
-        f"{numeral(settings.learning_rate, 12)}. Answer to {_DIGITS} significant digits."
-    )
-
-
 def digits_needed(settings: Settings) -> int:
     """The fewest significant digits of the picture's numbers that give every answer."""
     first, asked = _first_pass(settings), questions(settings)
@@ -70,7 +60,7 @@ def digits_needed(settings: Settings) -> int:
             yield float(drawn(_old(first, each))) - settings.learning_rate * gradient
 
     exact = list(answers(_by_hand(settings, first), np.asarray))
-    for digits in range(_DIGITS, EVERY_DIGIT):
+    for digits in range(DIGITS, EVERY_DIGIT):
         drawn = as_drawn(digits)
         if all(map(_agree, answers(_by_hand(settings, first, drawn), drawn), exact)):
             return digits
@@ -84,7 +74,7 @@ def mark_step(settings: Settings, answers: Mapping[str, float]) -> dict[str, Mar
     rounded numbers back.
     """
     first, rate, marks = _first_pass(settings), settings.learning_rate, {}
-    drawn, roundings = as_drawn(digits_needed(settings)), (np.asarray, as_drawn(_DIGITS))
+    drawn, roundings = as_drawn(digits_needed(settings)), (np.asarray, as_drawn(DIGITS))
     workings = [_by_hand(settings, first)]
     workings += [_by_hand(settings, first, drawn, *pair) for pair in product(roundings, repeat=2)]
     for each in questions(settings):
@@ -115,9 +105,7 @@ def _mark(answer: float, fair: list[float], slips: list[tuple[float, str]], usua
     """`fair` is the exact answer, and then those of workings that only round."""
     if any(_agree(answer, value) for value in fair):
         return Mark(True)
-    short = [
-        (as_drawn(digits)(fair[0]), f"Give {_DIGITS} significant digits.") for digits in (2, 3)
-    ]
+    short = [(as_drawn(digits)(fair[0]), f"Give {DIGITS} significant digits.") for digits in (2, 3)]
     return Mark(False, next((hint for slip, hint in slips + short if _agree(answer, slip)), usual))
 
 
@@ -137,7 +125,7 @@ def _slips(first: Pass, question: Question) -> list[tuple[float, str]]:
 def _agree(answer: float, value: float) -> bool:
     if abs(value) < 1e-300:
         return answer == value or answer == 0
-    return practice.agree(answer, value, _DIGITS - 1 - math.floor(math.log10(abs(value))))
+    return practice.agree(answer, value, DIGITS - 1 - math.floor(math.log10(abs(value))))
 
 
 def _first_pass(settings: Settings) -> Pass:

@@ -81,9 +81,9 @@ def along(
     spots = np.concatenate(np.broadcast_arrays(centres, sides[:, None]), axis=-1)
     heights = centres[..., 1]
     apart = np.abs(heights[:, None] - heights) / sides[:, 1:, None]  # from each edge, in lines
-    crossing, near_crossing = ((apart < lines).sum(axis=1) > 1 for lines in (1, 2.2))
+    crossing, near, fairly_near = ((apart < lines).sum(axis=1) > 1 for lines in (1, 2.2, 3.4))
     costs = _touching(spots, texts).sum(-1) + _CLASH * crossing
-    costs = costs + 0.02 * _touching(spots, boxes).any(-1) + 0.01 * near_crossing
+    costs = costs + 0.02 * _touching(spots, boxes).any(-1) + 0.01 * near + 0.005 * fairly_near
     in_line = costs.sum(axis=0)
     chosen, total = [], 0.0
     for candidates, cost in zip(spots, costs, strict=True):

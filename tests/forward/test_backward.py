@@ -53,6 +53,14 @@ def numbers_in(text):
     return [float(each) for each in re.findall(rf"(?<![\w.]){NUMBER}", text.replace(",", ""))]
 
 
+def products_in(line):
+    """Three factors and their product for each weight. A long line lists the inputs together."""
+    if ", " not in line:
+        return [numbers_in(each) for each in line.split(";")]
+    (by_value, slope, *inputs), gradients = map(numbers_in, line.split("="))
+    return [[by_value, slope, *pair] for pair in zip(inputs, gradients, strict=True)]
+
+
 def autograd(settings):
     """Before each step and after the last: the loss, and each layer's tensors with gradients."""
     model = forward.model(settings)
@@ -135,7 +143,7 @@ def test_the_numbers_on_the_stage_equal_autograds(settings):
             expected = [layer[part][node] for part in ("sums", "values", "slopes")]
             assert numbers_in(" ".join(point)) == near(expected, 6)
 
-            products = [numbers_in(each) for each in captions[frame + 1].split("\n")[1].split(";")]
+            products = products_in(captions[frame + 1].split("\n")[1])
             inputs, gradients = [*layer["inputs"]], [*layer["by_weight"][node]]
             drawn = np.reshape(written(edges, frame + 1), layer["weights"].shape)[node]
             assert numbers_in(" ".join(drawn)) == near(gradients)
@@ -309,5 +317,5 @@ def test_the_page_opens_on_the_table_below_the_stage():
     assert (
         app.tabs[0].label == "Backward" and "164 × 1 × 26|4264|7|6.95736" in app.markdown[-1].value
     )
-    loss, output = numbers_in(" ".join(figures_of(app)))
-    assert loss == near((output - 100) ** 2, 4) and loss < 6724
+    _, (loss, _) = autograd(Settings())
+    assert numbers_in(*figures_of(app)) == near([loss], 6)

@@ -25,7 +25,7 @@ def scene(
     settings: Settings, trace: Trace, descent: Descent, practice: bool = False, final: bool = False
 ) -> Scene:
     """For `practice`, no gradient or new weight is in the scene at all."""
-    everything = moments_of(descent, practice)
+    everything = moments_of(settings, descent, practice)
     moments = everything[-1:] if final else everything
     digits = digits_needed(settings) if practice else _DIGITS
     picture = _Picture(settings, descent, moments, digits, practice)
@@ -63,7 +63,8 @@ def _readouts(moments: list[Moment]) -> list[Readout]:
         losses.append(number(moment.seen.loss, working.DIGITS) if scored else "")
         text = number(values[0], working.DIGITS) if len(values) == 1 else vector(values, most=3)
         outputs.append(text if known else "")
-    return [Readout("Loss", losses), Readout("Output" if len(values) == 1 else "Outputs", outputs)]
+    label = "Output" if len(values) == 1 else "Outputs"
+    return [Readout("Loss", losses), Readout(label, outputs, small=True)]
 
 
 class _Picture:

@@ -14,7 +14,7 @@ from nnlib.forward.descent import Pass
 from nnlib.stage.arithmetic import CAPTION_TERMS, listed
 from nnlib.wording import count, factor, numeral, vector
 
-_FEW_TERMS, _FEWER_DIGITS = 4, 4  # a caption with more terms than that has fewer digits
+_FEW_TERMS, _FEWER_DIGITS = 3, 4  # a caption with more terms than that is shortened
 
 
 class Phase(IntEnum):
@@ -49,7 +49,7 @@ class Moment(NamedTuple):
         return self.phase in phases and (layer, node) == (self.layer, self.node)
 
 
-def moments_of(descent: Descent, practice: bool) -> list[Moment]:
+def moments_of(settings: Settings, descent: Descent, practice: bool) -> list[Moment]:
     """Practice stops short of the update, and has one frame for each node on the way back."""
     first, second, *_ = descent.passes
     back, output = working.backwards(first.layers), len(first.layers) - 1
@@ -64,7 +64,8 @@ def moments_of(descent: Descent, practice: bool) -> list[Moment]:
         return moments
     moments.append(Moment(Phase.UPDATE, second))
     moments += [Moment(Phase.AGAIN, second, layer) for layer in range(output)]
-    return moments + [Moment(Phase.PASS, each) for each in descent.passes[1:]]
+    watched = 0 if settings.output_activation == "linear" else output  # one with a bend to see
+    return moments + [Moment(Phase.PASS, each, watched) for each in descent.passes[1:]]
 
 
 def steps_of(moments: list[Moment]) -> np.ndarray:
@@ -138,12 +139,17 @@ def _gradients(moment: Moment, settings: Settings) -> str:
     _, seen, layer, node = moment
     own = seen.gradients[layer]
     moving = len(own.inputs) + 1 if settings.train_biases else len(own.inputs)
-    digits = _digits_for(moving)
-    pairs = zip(working.chains(own, node, digits), working.of_node(own, node), strict=True)
-    products = [f"{chain} = {numeral(gradient, digits)}" for chain, gradient in pairs]
+    digits, gradients = _digits_for(moving), working.of_node(own, node)[:moving]
+    if moving <= _FEW_TERMS:
+        pairs = zip(working.chains(own, node, digits), gradients, strict=False)
+        products = "; ".join(f"{chain} = {numeral(gradient, digits)}" for chain, gradient in pairs)
+    else:
+        shared = working.product((own.by_value[node], own.slopes[node]), digits)
+        inputs = vector([*own.inputs, 1][:moving], digits, moving)
+        products = f"{shared} × {inputs} = {vector(gradients, digits, moving)}"
     bias = ", and the bias's input is 1" if settings.train_biases else ""
     rule = f"∂loss/∂{settings.names[layer + 1][node]} × slope × input"
-    return f"Each weight's gradient is {rule}{bias}:\n{'; '.join(products[:moving])}"
+    return f"Each weight's gradient is {rule}{bias}:\n{products}"
 
 
 def _update(descent: Descent, settings: Settings) -> str:

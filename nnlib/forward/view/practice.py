@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from nnlib import forward
@@ -12,13 +13,26 @@ from nnlib.forward import backward_practice
 from nnlib.forward.practice import Mark
 from nnlib.forward.view.screen import Screen
 from nnlib.settings import Control
+from nnlib.stage.arithmetic import listed
 from nnlib.ui import controls
 from nnlib.ui.state import State
 from nnlib.ui.text import escaped
 from nnlib.ui.typed import parse_number
+from nnlib.wording import numeral
 
 _LONGEST_ANSWER = 40
 _ROWS_IN_VIEW, _HEIGHT = 5, 400  # more rows scroll, so that the picture stays beside them
+
+
+def task(screen: Screen, trace: forward.Trace) -> str:
+    if screen.view == "forward":
+        return f"Work out each node: multiply, and add the bias. {forward.instructions(trace)}"
+    loss = "half the summed squares" if screen.loss == "half" else "the summed squares"
+    return (
+        f"Work out each gradient and new weight, to {backward_practice.DIGITS} significant digits. "
+        f"The loss is {loss} of the errors, {listed('target', np.array(screen.targets), 12)} "
+        f"and the learning rate is {numeral(screen.learning_rate, 12)}."
+    )
 
 
 def node_values(state: State[Screen], trace: forward.Trace) -> None:
