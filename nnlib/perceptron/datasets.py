@@ -11,9 +11,11 @@ DATASETS = {
     "xor": "XOR",
     "clouds": "Clouds",
     "many": "Many coordinates",
+    "target": "Hidden target line",
 }
 
 _SIX = (1, 1, 1), (2, -2, -1), (-1, -1.5, -1), (-2, -1, -1), (-2, 1, 1), (1.5, -0.5, 1)
+_REACH = 2.9  # of the points that a target labels, so that they fill the picture
 _GATES = {"and": np.logical_and, "or": np.logical_or, "xor": np.logical_xor}
 
 
@@ -30,6 +32,21 @@ def built_in(name: str, gap: float, coordinates: int, seed: int) -> Dataset:
         corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
         return from_rows(np.column_stack([corners, np.where(_GATES[name](*corners.T), 1, -1)]))
     return _clouds(*((40, 2) if name == "clouds" else (200, coordinates)), gap, seed)
+
+
+def hidden_target(coordinates: int, seed: int) -> np.ndarray:
+    """The weights, bias first, of a random plane that passes near the middle of the points."""
+    random = np.random.RandomState([seed, 0])
+    normal = random.randn(coordinates)
+    normal /= np.linalg.norm(normal)
+    return np.concatenate([[random.uniform(-1, 1)], normal])
+
+
+def labelled_by(target: np.ndarray, rows: int, seed: int, fresh: bool = False) -> Dataset:
+    """Evenly scattered points. More rows add to the same ones, and `fresh` ones are others."""
+    random = np.random.RandomState([seed, 2 if fresh else 1])
+    points = random.uniform(-_REACH, _REACH, (rows, len(target) - 1)).round(2)
+    return Dataset(points, np.where(points @ target[1:] + target[0] > 0, 1, -1), classes=(-1, 1))
 
 
 def _clouds(rows: int, coordinates: int, gap: float, seed: int) -> Dataset:

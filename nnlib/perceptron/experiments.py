@@ -3,6 +3,7 @@
 from nnlib.experiments import Experiment
 
 _ZERO = {"start": (0, 0, 0)}
+_TARGET = {**_ZERO, "dataset": "target", "steps": 1_000_000}
 
 EXPERIMENTS = (
     Experiment(
@@ -33,5 +34,11 @@ EXPERIMENTS = (
         "Does it work in 50 dimensions?",
         {"dataset": "many", "coordinates": 50, "steps": 10_000},
         "Yes, with the same rule: watch every point cross to its own side of the plane.",
+    ),
+    Experiment(
+        "Does it find the true line?",
+        {**_TARGET, "target_points": 1_000},
+        "Only as far as the points pin it down: 20 leave room for many lines, and 1,000 for few.",
+        beside=_TARGET,
     ),
 )

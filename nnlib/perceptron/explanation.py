@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlib.perceptron.theory import novikoff_bound, separable
-from nnlib.perceptron.training import Run
+from nnlib.perceptron.training import FRESH_POINTS, Run
 from nnlib.progress import Progress, unwatched
 from nnlib.wording import count, numeral, percent, products, vector
 
@@ -68,6 +68,8 @@ def captions(run: Run, steps: list[Step]) -> list[str]:
     texts, mistakes, shown = [], run.history.mistakes, 0
     for step in steps:
         text, skipped = step.arithmetic, mistakes[shown : step.number - 1]
+        if run.problem.dataset.from_table:
+            text = f"Scaled: {text}"
         if len(skipped):
             updates = count(int(skipped.sum()), "update") if skipped.any() else "no update"
             text = f"Skipped {count(len(skipped), 'step')} with {updates}. {text}"
@@ -77,7 +79,7 @@ def captions(run: Run, steps: list[Step]) -> list[str]:
 
 
 class Outcome(NamedTuple):
-    kind: str  # "empty", "solved", "more steps" or "no line"
+    kind: str  # "empty", "loaded", "solved", "more steps" or "no line"
     sentence: str
     bound: float | None = None  # Novikoff's, from a zero start on separable points
 
@@ -90,6 +92,9 @@ def outcome(run: Run, *, progress: Progress = unwatched) -> Outcome:
     point = "training point" if len(run.problem.test) else "point"
     kept = f"The best weights seen, from step {run.best_step:,}, get {run.errors:,} wrong."
     test = _test_sentence(run)
+    if run.is_loaded:
+        wrong = f"{run.errors:,} of {count(len(history.inputs), point)} wrong"
+        return Outcome("loaded", f"The loaded perceptron, as it was saved, gets {wrong}.{test}")
 
     if run.errors and not separable(history.inputs, history.labels, progress=progress):
         sides = [
@@ -117,6 +122,9 @@ def outcome(run: Run, *, progress: Progress = unwatched) -> Outcome:
 
 
 def _test_sentence(run: Run) -> str:
+    if run.problem.target is not None:
+        share = percent(run.disagreement, 1)
+        return f" It differs from the hidden target on {share} of {FRESH_POINTS:,} fresh points."
     if not (tested := len(run.problem.test)):
         return ""
     right = round(run.test_accuracy * tested)

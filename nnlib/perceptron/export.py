@@ -4,13 +4,9 @@ import numpy as np
 
 from nnlib.data.export import to_csv
 from nnlib.engine import saved_models, scripts
-from nnlib.engine.blueprint import Layer, sizes_of
-from nnlib.engine.weights_file import Source
-from nnlib.errors import InputError
+from nnlib.engine.blueprint import Layer
 from nnlib.perceptron import reference
-from nnlib.perceptron.problem import Problem
 from nnlib.perceptron.training import Run
-from nnlib.wording import count
 
 _MOST_CELLS = 1_000_000
 
@@ -41,18 +37,6 @@ def model_bytes(run: Run) -> bytes:
     return saved_models.to_bytes("perceptron", layers, **facts)
 
 
-def start_from(source: Source, problem: Problem) -> tuple[float, ...]:
-    """A saved model's weights, as start weights for `problem`."""
-    layers, _ = saved_models.read(source, "perceptron")
-    if sizes_of(layers) != [problem.coordinates, 1]:
-        raise InputError(
-            f"The model has the wrong shape: "
-            f"these points need one neuron with {count(problem.coordinates, 'input')}."
-        )
-    weights, bias = problem.scale.for_scaled_inputs(*layers[0])
-    return tuple(np.concatenate([bias, weights[0]]).tolist())
-
-
 def script(run: Run, brief: bool = False) -> str:
     problem, history, settings = run.problem, run.history, run.settings
     scaled = problem.dataset.from_table
@@ -61,7 +45,7 @@ def script(run: Run, brief: bool = False) -> str:
         brief,
         START=history.start.tolist(),
         LEARNING_RATE=history.rate,
-        STEPS=settings.steps,
+        STEPS=0 if run.is_loaded else settings.steps,
         SHUFFLE=settings.order == "shuffled",
         SEED=settings.seed,
         BEST_STEP=run.best_step if history.mistakes[run.best_step :].any() else None,

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from nnlib.data import Dataset
-from nnlib.data.drawing import Bounds, draw_points
+from nnlib.data.drawing import Bounds, draw_points, is_cleared
 from nnlib.data.preparation import Scale, frame_around, split
 from nnlib.errors import InputError
 from nnlib.perceptron import datasets
 from nnlib.perceptron.settings import Settings
 
 TRAIN_SHARE = 0.75  # of a table's rows
+REST = "the rest"  # the negative side, where it is several classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Problem:
     test: np.ndarray  # empty unless the data came from a table
     scale: Scale
     bounds: Bounds
+    target: np.ndarray | None  # the hidden weights that labelled the points, if any did
 
     @property
     def coordinates(self) -> int:
@@ -41,17 +43,13 @@ class Problem:
 
 def pose(settings: Settings, dataset: Dataset | None = None, positive: Any = None) -> Problem:
     """`positive` is the class that counts as +1: by default the last in sorted order."""
+    target = None
     if dataset is None:
-        dataset = (
-            datasets.from_rows(settings.points)
-            if settings.points
-            else datasets.built_in(
-                settings.dataset, settings.gap, settings.coordinates, settings.seed
-            )
-        )
+        dataset, target = _own_data(settings)
         bounds = _square_around(dataset.points)  # before the drawing, whose strokes refer to it
         if dataset.points.shape[1] == 2:
             dataset, _ = draw_points(dataset, settings.drawing, bounds)
+            target = None if is_cleared(settings.drawing) else target
     else:
         measured = dataset.from_table and len(dataset)
         bounds = frame_around(dataset.points) if measured else _square_around(dataset.points)
@@ -63,7 +61,7 @@ def pose(settings: Settings, dataset: Dataset | None = None, positive: Any = Non
     if positive not in classes:
         raise InputError(f"The positive class must be one of: {', '.join(map(str, classes))}.")
     others = [str(name) for name in classes if name != positive]
-    side_names = others[0] if len(others) == 1 else "the rest", str(positive)
+    side_names = others[0] if len(others) == 1 else REST, str(positive)
 
     train, test = np.arange(len(dataset)), np.arange(0)
     scale = Scale.none(dataset.points.shape[1])
@@ -71,7 +69,20 @@ def pose(settings: Settings, dataset: Dataset | None = None, positive: Any = Non
         train, test = split(dataset, TRAIN_SHARE, settings.seed)
         scale = Scale.of(dataset.points[train])
     signs = np.where(dataset.labels == positive, 1.0, -1.0)
-    return Problem(dataset, signs, side_names, train, test, scale, bounds)
+    if target is not None and positive == -1:
+        target = -target
+    return Problem(dataset, signs, side_names, train, test, scale, bounds, target)
+
+
+def _own_data(settings: Settings) -> tuple[Dataset, np.ndarray | None]:
+    """The settings' points, and their hidden target if they have one."""
+    if settings.points:
+        return datasets.from_rows(settings.points), None
+    if settings.dataset == "target":
+        target = datasets.hidden_target(settings.target_coordinates, settings.seed)
+        return datasets.labelled_by(target, settings.target_points, settings.seed), target
+    name, gap, coordinates = settings.dataset, settings.gap, settings.coordinates
+    return datasets.built_in(name, gap, coordinates, settings.seed), None
 
 
 def _square_around(points: np.ndarray) -> Bounds:

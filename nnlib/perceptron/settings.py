@@ -10,7 +10,9 @@ from nnlib.perceptron.datasets import DATASETS
 from nnlib.settings import BaseSettings, Control, Seed, even_stops, log_stops
 
 MAX_TYPED_POINTS = 200
+MOST_STEPS = 1_000_000
 _TYPED = (-1_000_000, 1_000_000)
+_COORDINATES = 1, 2, 3, 4, 5, 10, 20, 50, 100
 
 
 class Settings(BaseSettings):
@@ -23,7 +25,7 @@ class Settings(BaseSettings):
         Control(
             "Steps",
             "The most points to visit. A pass with no mistake ends the run sooner.",
-            (1, 2, 3, 4, 5, 6, 12, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000),
+            (1, 2, 3, 4, 5, 6, 12, 20, 50, 100, 300, 1_000, 10_000, 100_000, MOST_STEPS),
         ),
     ] = 1_000
     start: Annotated[
@@ -41,7 +43,11 @@ class Settings(BaseSettings):
         float,
         Control("Gap", "Between the two classes. Below 0 they overlap.", even_stops(-1, 2, 0.1)),
     ] = 0.5
-    coordinates: Annotated[int, Control("Coordinates", stops=(1, 2, 3, 4, 5, 10, 20, 50, 100))] = 10
+    coordinates: Annotated[int, Control("Coordinates", stops=_COORDINATES)] = 10
+    target_points: Annotated[
+        int, Control("Random points", "Labelled by the target.", log_stops(2, 2_000), costly=True)
+    ] = 20
+    target_coordinates: Annotated[int, Control("Target's coordinates", stops=_COORDINATES)] = 2
     points: Annotated[
         tuple[tuple[float, ...], ...],
         Field(max_length=MAX_TYPED_POINTS),
@@ -58,7 +64,7 @@ class Settings(BaseSettings):
         """How many coordinates these settings' points have."""
         if self.points:
             return len(self.points[0]) - 1
-        return self.coordinates if self.dataset == "many" else 2
+        return {"many": self.coordinates, "target": self.target_coordinates}.get(self.dataset, 2)
 
     @field_validator("points")
     @classmethod

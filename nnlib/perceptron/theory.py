@@ -1,17 +1,49 @@
 """What the data allows, whatever the run did: is there a line, and how many updates can it take?"""
 
+import hashlib
 from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 
 from nnlib.data.preparation import Scale
 from nnlib.progress import Progress, unwatched
 
+Answer = TypeVar("Answer")
 _FIRST_ROWS = 400
 
 
 def separable(inputs: np.ndarray, labels: np.ndarray, *, progress: Progress = unwatched) -> bool:
     """Whether some weights give label x sum >= 1 at every point: a linear program."""
+    return _once(_separable, inputs, labels, progress)
+
+
+def novikoff_bound(
+    inputs: np.ndarray, labels: np.ndarray, *, progress: Progress = unwatched
+) -> float | None:
+    """(R / margin)^2, the most updates from a zero start; None if no line separates the points."""
+    return _once(_bound, inputs, labels, progress)
+
+
+def _once(
+    question: Callable[..., Answer], inputs: np.ndarray, labels: np.ndarray, progress: Progress
+) -> Answer:
+    """Every run on the same points asks the same, and a large table takes seconds to answer."""
+    digest = hashlib.sha256(np.column_stack([inputs, labels]).astype(float).tobytes()).digest()
+    answers = _answers(inputs.shape, digest)
+    if question not in answers:
+        answers[question] = question(inputs, labels, progress)
+    return answers[question]
+
+
+@lru_cache(1_000)
+def _answers(shape: tuple[int, ...], digest: bytes) -> dict[Callable, Any]:
+    """What is known of some points. Keyed by digest, so that no table is kept alive."""
+    return {}
+
+
+def _separable(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> bool:
     from scipy.optimize import linprog
 
     def solve(rows: np.ndarray) -> np.ndarray | None:
@@ -25,10 +57,7 @@ def separable(inputs: np.ndarray, labels: np.ndarray, *, progress: Progress = un
     return _satisfy_all(scaled * labels[:, None], solve, progress) is not None
 
 
-def novikoff_bound(
-    inputs: np.ndarray, labels: np.ndarray, *, progress: Progress = unwatched
-) -> float | None:
-    """(R / margin)^2, the most updates from a zero start; None if no line separates the points."""
+def _bound(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> float | None:
     from scipy.optimize import nnls
 
     def shortest(rows: np.ndarray) -> np.ndarray | None:

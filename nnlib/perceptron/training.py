@@ -1,6 +1,7 @@
 """Run the perceptron rule until a pass is clean or the steps run out."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from nnlib.data import Dataset
 from nnlib.engine.blueprint import Layer, to_module
 from nnlib.engine.compiler import kernel, routine
 from nnlib.errors import InputError
-from nnlib.perceptron import reference
+from nnlib.perceptron import datasets, reference
 from nnlib.perceptron.problem import Problem, pose
 from nnlib.perceptron.settings import Settings
 from nnlib.progress import Progress, unwatched
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 EXERCISE_START = (0.0, 1.0, 0.5)
 _EVERY_STEP_UNTIL, _LATER_SNAPSHOTS = 120, 120
+FRESH_POINTS = 10_000  # on which a run is compared with its hidden target
 _SLICE = 2**22  # multiplications between reports of progress
 _BEST_SEARCH = 2 * 10**7  # multiplications spent looking for the best weights
 
@@ -81,6 +83,20 @@ class Run:
         return int(self.history.mistakes.sum())
 
     @property
+    def disagreement(self) -> float:
+        """The share of fresh points on which the weights and the hidden target differ, or NaN."""
+        if self.problem.target is None:
+            return float("nan")
+        fresh = datasets.labelled_by(self.problem.target, FRESH_POINTS, self.settings.seed, True)
+        sums = fresh.points @ self.weights[1:] + self.weights[0]
+        return float(np.mean((sums > 0) != (fresh.labels > 0)))
+
+    @property
+    def is_loaded(self) -> bool:
+        """Whether the weights are a saved model's, with no step taken."""
+        return len(self.history.inputs) > 0 and not len(self.history.visits)
+
+    @property
     def model(self) -> "nn.Module":
         """Gives the weighted sum: above 0 is the positive class."""
         return to_module([Layer(self.weights[None, 1:], self.weights[:1])], "linear").float()
@@ -96,8 +112,10 @@ def train(
     """Train on `dataset`, or on the settings' own. `positive` names the class that counts as +1."""
     settings = settings or Settings()
     problem = pose(settings, dataset, positive)
-    history = _history(settings, problem, progress)
+    return run_from(settings, problem, _history(settings, problem, progress))
 
+
+def run_from(settings: Settings, problem: Problem, history: History) -> Run:
     candidates = _longest_lived(history)
     weights = history.weights_after(candidates)
     errors = [count_errors(history.inputs, history.labels, each) for each in weights]
@@ -135,28 +153,48 @@ def count_errors(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray) ->
     return int(np.count_nonzero((sums > 0) != (labels > 0)))
 
 
-def _history(settings: Settings, problem: Problem, progress: Progress) -> History:
-    inputs, labels = problem.inputs(problem.train), problem.signs[problem.train]
-    start, rate = start_weights(settings, problem.coordinates), float(settings.learning_rate)
-    rows, limit = len(inputs), settings.steps if len(inputs) else 0
-    random, weights = np.random.default_rng(settings.seed), start.copy()
-    visits, sums = np.empty(limit + rows, np.int32), np.empty(limit + rows)
+def passes(
+    begun: History, limit: int, random: np.random.Generator | None
+) -> Iterator[tuple[History, bool]]:
+    """Go from `begun`'s start for up to `limit` steps, shuffling each pass if there is a `random`.
 
-    done = 0
-    while done < limit:
-        progress(done / limit)
+    Gives the steps a part at a time, each with whether it ends in a clean pass.
+    """
+    inputs, labels, weights = begun.inputs, begun.labels, begun.start.copy()
+    rows, done, solved = len(inputs), 0, False
+    while rows and done < limit and not solved:
         # Whole passes, twice as many each time: a short run ends early, a long one has few calls.
-        passes = max(1, min(done, limit - done, _SLICE // len(start)) // rows)
-        order = np.tile(np.arange(rows), (passes, 1))
-        order = random.permuted(order, axis=1) if settings.order == "shuffled" else order
-        part = slice(done, done + order.size)
-        visits[part] = order.ravel()
-        learn(inputs, labels, weights, rate, visits[part], sums[part])
-        clean = ((sums[part].reshape(order.shape) > 0) == (labels[order] > 0)).all(axis=1)
-        if clean.any():
-            limit = min(limit, done + rows * (int(clean.argmax()) + 1))
-        done = part.stop
-    return History(inputs, labels, start, rate, visits[:limit].copy(), sums[:limit].copy())
+        count = max(1, min(done, limit - done, _SLICE // len(weights)) // rows)
+        order = np.tile(np.arange(rows), (count, 1))
+        order = random.permuted(order, axis=1, out=order) if random else order
+        start, visits, sums = weights.copy(), order.ravel().astype(np.int32), np.empty(order.size)
+        learn(inputs, labels, weights, begun.rate, visits, sums)
+        clean = ((sums.reshape(order.shape) > 0) == (labels > 0)[order]).all(axis=1)
+        end = rows * (int(clean.argmax()) + 1) if clean.any() else len(visits)
+        solved, end = bool(clean.any()) and end <= limit - done, min(end, limit - done)
+        yield replace(begun, start=start, visits=visits[:end], sums=sums[:end]), solved
+        done += end
+
+
+def before_any_step(
+    settings: Settings, problem: Problem, start: np.ndarray | None = None
+) -> History:
+    start = start_weights(settings, problem.coordinates) if start is None else start
+    inputs, labels = problem.inputs(problem.train), problem.signs[problem.train]
+    rate = float(settings.learning_rate)
+    return History(inputs, labels, start, rate, np.empty(0, np.int32), np.empty(0))
+
+
+def _history(settings: Settings, problem: Problem, progress: Progress) -> History:
+    begun = before_any_step(settings, problem)
+    random = np.random.default_rng(settings.seed) if settings.order == "shuffled" else None
+    visits, sums = [begun.visits], [begun.sums]
+    progress(0)
+    for part, _ in passes(begun, settings.steps, random):
+        visits.append(part.visits)
+        sums.append(part.sums)
+        progress(sum(map(len, visits)) / settings.steps)
+    return replace(begun, visits=np.concatenate(visits), sums=np.concatenate(sums))
 
 
 def _worth_showing(history: History) -> np.ndarray:

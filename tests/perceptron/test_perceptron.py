@@ -136,7 +136,7 @@ def test_a_table_is_scaled_and_answered_in_its_own_units():
     )
     saved = export.model_bytes(run)
     assert torch.load(io.BytesIO(saved), weights_only=True)["format"] == 1
-    np.testing.assert_allclose(export.start_from(saved, run.problem), run.best, atol=1e-9)
+    np.testing.assert_allclose(perceptron.load(saved, None, dataset).best, run.best, atol=1e-9)
 
 
 @pytest.mark.parametrize("dataset", [None, table()])
@@ -179,6 +179,7 @@ CLAIMS = [
     lambda fast, usual: np.allclose(fast.snapshots / 100, usual.snapshots / 0.2),
     lambda narrow, wide: narrow.updates > wide.updates and bound(narrow) > bound(wide),
     lambda run: run.errors == 0 and len(run.weights) == 51,
+    lambda many, few: many.errors == few.errors == 0 and many.disagreement < few.disagreement / 5,
 ]
 
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from nnlib.charts import figures
 from nnlib.charts.figures import Figure
-from nnlib.charts.palette import BLUE, GREEN, GREY
+from nnlib.charts.palette import BLUE, GREEN, GREY, PURPLE
 from nnlib.perceptron import Run
 from nnlib.perceptron.geometry import distances, half_planes
 
-_MOST_PASSES, _MOST_POINTS, _EARLIER_LINES = 400, 1_000, 20
+_MOST_PASSES, _MOST_POINTS, _EARLIER_LINES, _MOST_BARS = 400, 1_000, 20, 20
 
 
 def mistakes(run: Run) -> Figure:
@@ -21,6 +21,27 @@ def mistakes(run: Run) -> Figure:
     return figures.figure(
         "Mistakes per pass", [line], across, figures.axis("", rangemode="tozero"), figures.SMALL
     )
+
+
+def updates_needed(updates: np.ndarray) -> Figure:
+    """Each bar covers the same number of whole counts."""
+    width = int(np.ptp(updates)) // _MOST_BARS + 1
+    orders = np.bincount((updates - updates.min()) // width)
+    firsts = updates.min() + width * np.arange(len(orders))
+    bars = {
+        "type": "bar",
+        "x": firsts + (width - 1) / 2,
+        "y": orders,
+        "width": 0.92 * width,
+        "customdata": [
+            f"{at:,} to {at + width - 1:,}" if width > 1 else f"{at:,}" for at in firsts
+        ],
+        "hovertemplate": "Updates: %{customdata}<br>Orders: %{y}<extra></extra>",
+        "marker": {"color": BLUE},
+    }
+    across = figures.axis("updates", **({"dtick": 1} if len(orders) < 8 else {}))
+    title = "Updates needed, over random orders"
+    return figures.figure(title, [bars], across, figures.axis("orders"), figures.SMALL)
 
 
 def boundary(run: Run) -> Figure:
@@ -56,6 +77,8 @@ def boundary(run: Run) -> Figure:
         lines(run.weights[None], "best", GREEN, width=3),
         *figures.class_markers(problem.dataset.points[rows], classes, problem.side_names, size),
     ]
+    if problem.target is not None:
+        traces.insert(2, lines(problem.target[None], "target", PURPLE, width=3, dash="dash"))
     axes = figures.plane_axes(
         problem.dataset.feature_names, problem.bounds, not problem.dataset.from_table
     )

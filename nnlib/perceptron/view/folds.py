@@ -14,8 +14,8 @@ from nnlib.errors import InputError
 from nnlib.perceptron import export
 from nnlib.perceptron.settings import MAX_TYPED_POINTS
 from nnlib.perceptron.view import charts
-from nnlib.perceptron.view.screen import MOST_CLASSES
-from nnlib.ui import controls, grids, showing, uploads
+from nnlib.perceptron.view.screen import MOST_CLASSES, request
+from nnlib.ui import controls, grids, own_data, showing, uploads, work
 from nnlib.ui.state import State
 from nnlib.ui.typed import parse_number
 from nnlib.wording import count, number, vector
@@ -35,14 +35,32 @@ def results(run: perceptron.Run, pinned: perceptron.Run | None, outcome: str) ->
     rows = [
         (
             step.number,
-            vector(step.inputs[1:]),
+            vector(run.problem.dataset.points[step.row]),
             f"{step.label:+}",
             number(step.total),
-            vector(step.after),
+            vector(run.problem.in_own_units(step.after)),
         )
         for step in steps
     ]
     showing.table(table, ["Step", "Point", "Label", "Sum", "New weights"], rows)
+
+
+def orders(state: State) -> None:
+    settings, table, positive = request(state, state.screen)
+    settings = settings.replace(**state.screen.defaults("steps", "order"))  # which play no part
+    tried = work.compute(perceptron.random_orders, settings, table, positive, status=st.empty())
+    updates, solved, limit = tried.value
+    said = [
+        f"The same points and start weights, shuffled anew for each pass, {len(updates)} times."
+    ]
+    if solved.any():
+        fewest, middle, most = map(number, np.percentile(updates[solved], [0, 50, 100]))
+        said.append(f"Updates needed: fewest {fewest}, median {middle}, most {most}.")
+    if unsolved := int((~solved).sum()):
+        said.append(f"Left out: {count(unsolved, 'order')} with no clean pass in {limit:,} steps.")
+    st.caption(" ".join(said))
+    if solved.any():
+        showing.chart(charts.updates_needed(updates[solved]), "orders")
 
 
 def edit(state: State, run: perceptron.Run) -> None:
@@ -52,7 +70,7 @@ def edit(state: State, run: perceptron.Run) -> None:
     with weights:
         grids.grid(
             state,
-            "Start weights",
+            "Start weights, for scaled points" if dataset.from_table else "Start weights",
             [run.history.start.tolist()],
             ["bias", *names],
             lambda rows: state.update(start=rows[0]),
@@ -113,12 +131,13 @@ def take_home(state: State, run: perceptron.Run) -> None:
             "perceptron.py": lambda: export.script(run),
         }
     )
-    uploads.weights(
-        state,
-        "start",
-        "Load a saved perceptron as the start weights",
-        lambda file: state.update(start=export.start_from(file.value, run.problem)),
-    )
+
+    def load(file: work.Done[bytes]) -> None:
+        settings = state.screen.part(perceptron.Settings)
+        work.compute(perceptron.load, file, settings, own_data.dataset(state))  # or it is refused
+        uploads.use(state, "model", file, file.key)
+
+    uploads.weights(state, "model", "Load a saved perceptron", load)
 
 
 def code(run: perceptron.Run) -> None:

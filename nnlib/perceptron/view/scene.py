@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.charts.palette import BLUE, CLASS_COLOURS, CLASS_SHAPES, GREEN, GREY, RED
+from nnlib.charts.palette import BLUE, CLASS_COLOURS, CLASS_SHAPES, GREEN, GREY, PURPLE, RED
+from nnlib.data.drawing import Bounds
 from nnlib.perceptron import Run, steps_of
 from nnlib.perceptron.explanation import Step, captions
 from nnlib.perceptron.geometry import distances, half_planes
@@ -28,6 +29,7 @@ from nnlib.stage.scene import (
 from nnlib.wording import count, percent, vector
 
 _EARLIER_LINES, _MOST_INPUTS, _DISTANCE_POINTS, _CURVE_POINTS = 12, 7, 200, 1_000
+_DASHES = 80
 
 
 def scene(run: Run, final: bool = False) -> Scene:
@@ -40,7 +42,8 @@ def scene(run: Run, final: bool = False) -> Scene:
         weights[-2 * len(steps) :: 2] = [step.before for step in steps]
 
     size = f"{count(len(problem.dataset), 'point')} with {count(problem.coordinates, 'coordinate')}"
-    texts = [f"{size}. The weights start at {vector(history.start)}, bias first."]
+    start = "loaded weights are" if run.is_loaded else "weights start at"
+    texts = [f"{size}. The {start} {vector(problem.in_own_units(history.start))}, bias first."]
     for step, text in zip(steps, captions(run, steps), strict=True):
         texts += [text.partition(step.verdict)[0] + ".", text]
     if final and len(run.snapshot_steps) > 2:  # its account of skipped steps needs the one before
@@ -104,6 +107,8 @@ def _plane(run: Run, steps: list[Step], scaled: np.ndarray) -> Panel:
         ),
         Lines(xy=Frames(lines, True), size=3, opacity=Frames(has_line)),
     ]
+    if problem.target is not None:
+        layers += _target(problem.target, bounds)
     if not problem.dataset.from_table:  # with unequal axes it would not look square to the line
         arrows = plotting.to_panel(
             np.stack([0 * weights[:, 1:], weights[:, 1:]], 1).clip(-1e9, 1e9), bounds
@@ -118,8 +123,9 @@ def _plane(run: Run, steps: list[Step], scaled: np.ndarray) -> Panel:
                 size=17,
                 bold=True,
             ),
-            *_start_handles(lines[0], arrows[0, 1], bool(has_line[0])),
         ]
+        if not run.is_loaded:
+            layers += _start_handles(lines[0], arrows[0, 1], bool(has_line[0]))
     listed = len(points) <= MAX_TYPED_POINTS
     style: dict[str, Any] = {}
     if listed and not problem.dataset.from_table:
@@ -133,6 +139,17 @@ def _plane(run: Run, steps: list[Step], scaled: np.ndarray) -> Panel:
     visited = plotting.to_panel(points[[step.row for step in steps]].repeat(2, axis=0), bounds)
     layers.append(_spotlight(visited, radius))
     return Panel(layers, axes=plotting.axes(problem.dataset.feature_names, bounds))
+
+
+def _target(target: np.ndarray, bounds: Bounds) -> list[Layer]:
+    """The hidden line, in dashes."""
+    start, end = half_planes(target[None], bounds)[0][0, :2]
+    along = np.linspace(start, end, 2 * _DASHES)
+    name = along[(np.abs(along - 0.5) < 0.41).all(axis=1)][-1:]
+    return [
+        Lines(xy=along.reshape(-1, 2, 2), colours=[PURPLE], size=3),
+        Labels(xy=name, texts=["target"], colours=[PURPLE], size=16, bold=True, backed=True),
+    ]
 
 
 def _start_handles(line: np.ndarray, tip: np.ndarray, in_view: bool) -> list[Layer]:

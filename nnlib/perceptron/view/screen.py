@@ -9,17 +9,21 @@ from nnlib import perceptron
 from nnlib.data import Dataset
 from nnlib.data.drawing import is_cleared
 from nnlib.perceptron.problem import pose
+from nnlib.perceptron.settings import MOST_STEPS
 from nnlib.perceptron.training import EXERCISE_START
 from nnlib.perceptron.view.scene import scene
 from nnlib.settings import Control
 from nnlib.stage.packing import pack
-from nnlib.ui import controls, own_data, uploads
+from nnlib.ui import controls, own_data, staging, uploads
+from nnlib.ui.page import Page
 from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen, UploadName, Work
-from nnlib.ui.staging import Dial
+from nnlib.ui.staging import Button, Dial
 from nnlib.ui.state import State
+from nnlib.ui.work import Done
 
 MOST_CLASSES = 100
+_LEARNING = "learning_rate", "steps", "start", "order"  # to change one is to train anew
 
 
 class Screen(perceptron.Settings, BaseScreen):
@@ -28,11 +32,13 @@ class Screen(perceptron.Settings, BaseScreen):
         "drawing": Work("drawing", rests_on=("dataset",)),
         "start": Work("start weights"),
         "table": Work("table", uploaded_in="Your data"),
+        "model": Work("loaded model", rests_on=_LEARNING, uploaded_in="Take home"),
     }
 
     UNLISTED: ClassVar = ("positive",)
 
     table: Annotated[UploadName, Control("Table")] = ""
+    model: Annotated[UploadName, Control("Loaded model")] = ""
     positive: Annotated[  # its place among the table's classes
         int, Control("Positive class", limits=(-1, MOST_CLASSES), words={-1: "the last"})
     ] = -1
@@ -43,12 +49,15 @@ class Screen(perceptron.Settings, BaseScreen):
 
     @property
     def is_random(self) -> bool:
-        return self.order == "shuffled" or (self.dataset in ("clouds", "many") and not self.points)
+        scattered = self.dataset in ("clouds", "many", "target") and not self.points
+        return self.order == "shuffled" or scattered
 
     def after(self, changes: Mapping[str, Any]) -> Self:
-        """The positive class is a place among one table's classes."""
-        other_table = changes.get("table", self.table) != self.table
-        return super().after({"positive": -1, **changes} if other_table else changes)
+        if changes.get("table", self.table) != self.table:
+            changes = {"positive": -1, **changes}  # it is a place among one table's classes
+        if changes.get("dataset") == "target" != self.dataset and not self.model:
+            changes = {"steps": MOST_STEPS, **changes}  # points crowd the line, so it takes long
+        return super().after(changes)
 
     def changes_for(self, report: Report) -> Mapping[str, Any] | None:
         match report.name, report.ids, report.path:
@@ -92,12 +101,40 @@ def request(state: State, screen: Screen) -> tuple[perceptron.Settings, Dataset 
     return settings, table, classes.get(screen.positive)
 
 
+def run_of(page: Page[Screen], screen: Screen) -> Done[perceptron.Run]:
+    settings, table, positive = request(page.state, screen)
+    if file := uploads.current(page.state, "model", screen):
+        return page.compute(perceptron.load, file, settings, table)
+    return page.compute(perceptron.train, settings, table, positive)
+
+
+def dials(state: State[Screen]) -> list[Dial]:
+    """A loaded model has nothing to tune."""
+    screen = state.screen
+    if uploads.current(state, "model"):
+        return []
+    names = ["learning_rate", "steps"]
+    if own_data.dataset(state) is None and screen.dataset == "target" and _is_generated(screen):
+        names += ["target_points", "target_coordinates"]
+    return [*staging.dials(screen, *names), *_positive_class(state)]
+
+
+def buttons(state: State[Screen]) -> list[Button]:
+    if not uploads.current(state, "model"):
+        return []
+    return [Button("Unload the model", {"name": "set", "changes": {"model": ""}}, "Train anew.")]
+
+
+def _is_generated(screen: Screen) -> bool:
+    return not screen.points and not is_cleared(screen.drawing)
+
+
 def data_controls(state: State[Screen]) -> None:
     screen = state.screen
     uploads.switch(state, "table", "Use your table")
     if own_data.dataset(state) is None:
         controls.ground(state, "dataset", "points", "drawing")
-        if not screen.points and not is_cleared(screen.drawing):
+        if _is_generated(screen):
             if screen.dataset in ("clouds", "many"):
                 controls.setting(state, "gap")
             if screen.dataset == "many":
@@ -106,7 +143,7 @@ def data_controls(state: State[Screen]) -> None:
     controls.button(state, "Start from zero weights", lambda: _start_from_zero(state))
 
 
-def positive_class(state: State[Screen]) -> list[Dial]:
+def _positive_class(state: State[Screen]) -> list[Dial]:
     if (table := own_data.dataset(state)) is None:
         return []
     names = {str(at): str(name) for at, name in enumerate(table.classes)}
