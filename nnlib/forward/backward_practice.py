@@ -74,7 +74,8 @@ def mark_step(settings: Settings, answers: Mapping[str, float]) -> dict[str, Mar
     rounded numbers back.
     """
     first, rate, marks = _first_pass(settings), settings.learning_rate, {}
-    drawn, roundings = as_drawn(digits_needed(settings)), (np.asarray, as_drawn(DIGITS))
+    drawn = as_drawn(digits_needed(settings))
+    roundings: list[_Rounding] = [np.asarray, as_drawn(DIGITS)]
     workings = [_by_hand(settings, first)]
     workings += [_by_hand(settings, first, drawn, *pair) for pair in product(roundings, repeat=2)]
     for each in questions(settings):
@@ -105,7 +106,10 @@ def _mark(answer: float, fair: list[float], slips: list[tuple[float, str]], usua
     """`fair` is the exact answer, and then those of workings that only round."""
     if any(_agree(answer, value) for value in fair):
         return Mark(True)
-    short = [(as_drawn(digits)(fair[0]), f"Give {DIGITS} significant digits.") for digits in (2, 3)]
+    short = [
+        (float(as_drawn(digits)(fair[0])), f"Give {DIGITS} significant digits.")
+        for digits in (2, 3)
+    ]
     return Mark(False, next((hint for slip, hint in slips + short if _agree(answer, slip)), usual))
 
 

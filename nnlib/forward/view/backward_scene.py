@@ -185,7 +185,7 @@ class _Picture:
             colours=["ink", PURPLE, GREEN],
             colour=Frames(np.select([as_gradient, moved], [1, 2], 0)),
         )
-        rank = np.where(current, Rank.CURRENT + Rank.WEIGHT, Rank.SUM)
+        rank = np.select([carrying, current], [Rank.WEIGHT, Rank.CURRENT + Rank.WEIGHT], Rank.SUM)
 
         dim = 0.5 if all_at_once else 0.1
         signed = Lines(

@@ -48,7 +48,11 @@ def results(run: perceptron.Run, pinned: perceptron.Run | None, outcome: str) ->
 def orders(state: State) -> None:
     settings, table, positive = request(state, state.screen)
     settings = settings.replace(**state.screen.defaults("steps", "order"))  # which play no part
-    tried = work.compute(perceptron.random_orders, settings, table, positive, status=st.empty())
+    try:
+        tried = work.compute(perceptron.random_orders, settings, table, positive, status=st.empty())
+    except InputError as reason:  # a fact about the points, and no mistake of the viewer's
+        st.caption(str(reason))
+        return
     updates, solved, limit = tried.value
     said = [
         f"The same points and start weights, shuffled anew for each pass, {len(updates)} times."
