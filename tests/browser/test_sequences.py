@@ -22,7 +22,18 @@ from tests.browser.files import table, two_columns
 from tests.screens import opened, stage_options
 
 TITLES = {lesson.path: lesson.title for lesson in LESSONS}
-WORK = "points", "start", "drawing", "weights", "answers", "off", "placed", "table", "brain"
+WORK = (
+    "points",
+    "start",
+    "drawing",
+    "weights",
+    "answers",
+    "backward_answers",
+    "off",
+    "placed",
+    "table",
+    "brain",
+)
 UPLOADS = {"table", "brain"}
 MENUS = {
     "perceptron": ("Data", "Dataset", ["AND", "XOR", "Clouds"]),
@@ -152,6 +163,9 @@ class Walk:
         with self.viewer.rerun():
             self.page.get_by_text("Practice", exact=True).click()
 
+    def turn(self):
+        self.viewer.press("Forward only" if "view" in self.viewer.query else "Backpropagate")
+
     def pause(self):
         scrubber = self.page.get_by_role("slider", name="Scrubber")
         scrubber.fill(str(self.dice.randint(0, min(5, int(scrubber.get_attribute("max"))))))
@@ -261,6 +275,7 @@ ACTIONS = [
 def test_any_sequence_keeps_the_link_true_and_the_work_safe(visit, lesson, seed):
     dice = random.Random(f"{lesson} {seed}")
     walk = Walk(visit(lesson), lesson, dice)
-    for name in ["draw", "edit", *dice.sample(ACTIONS, len(ACTIONS))]:
+    actions = [*ACTIONS, "turn"] if lesson == "forward" else ACTIONS
+    for name in ["draw", "edit", *dice.sample(actions, len(actions))]:
         print(name, walk.viewer.query)
         walk.take(name)

@@ -11,7 +11,6 @@ from nnlib import classifier, forward, perceptron
 from nnlib.classifier import export as classifier_export
 from nnlib.forward import export as forward_export
 from nnlib.lessons import LESSONS
-from nnlib.perceptron import export as perceptron_export
 from nnlib.ui import links
 from tests.screens import screen_of
 from tests.stored.outcomes import OUTCOMES
@@ -53,8 +52,7 @@ def test_a_link_keeps_its_settings_data_and_result(lesson, query):
 
 
 def test_a_saved_perceptron_opens():
-    start = perceptron_export.start_from(HERE / "perceptron_1.pt", perceptron.train().problem)
-    assert start == pytest.approx((0.2, 0.5, 1.0))
+    assert perceptron.load(HERE / "perceptron_1.pt").weights == pytest.approx((0.2, 0.5, 1.0))
 
 
 def test_a_saved_forward_network_opens():

@@ -17,7 +17,7 @@ from tests.screens import experiments_of, opened, screen_of
 
 SHARE = st.integers(1, 239).map(lambda place: place / 240)
 GROUNDS = {
-    "perceptron": [{"dataset": name} for name in ("and", "clouds")],
+    "perceptron": [{"dataset": name} for name in ("and", "clouds", "target")],
     "forward": [example.changes for example in forward.EXAMPLES.values()],
     "descent": [{"dataset": "wave"}, {"hidden": (3,)}, {"by_hand": True}],
     "classifier": [{"dataset": name} for name in ("xor", "hills")],
@@ -62,6 +62,13 @@ def machine(lesson):
         def edit(self, value):
             self.state.update(**EDITS[lesson](value))
             self.made()
+
+        @rule(view=st.sampled_from(["forward", "backward"]), value=SHARE)
+        def turn_and_answer(self, view, value):
+            if lesson == "forward":
+                self.state.receive(Report(name="set", setting="view", value=view))
+                self.state.update(backward_answers=str(value))
+                self.made()
 
         @rule()
         def clear(self):
