@@ -6,6 +6,7 @@ from nnlib.car.maps import sand_map
 from nnlib.car.settings import RECIPES, Settings
 from nnlib.car.training import Run, train
 from nnlib.car.trials import baselines, drive
+from nnlib.car.updating import updates
 
 __all__ = [
     "RECIPES",
@@ -18,4 +19,5 @@ __all__ = [
     "sand_map",
     "save_brain",
     "train",
+    "updates",
 ]

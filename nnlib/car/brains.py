@@ -24,6 +24,8 @@ def brain_layers(brain: Brain) -> list[Layer]:
         raise InputError("The brain has no Linear layers.")
     sizes = sizes_of(layers)
     senses_with(sizes[0])
+    if 0 in sizes:
+        raise InputError("The brain has a layer with no neurons.")
     if sizes[-1] != len(ACTIONS):
         raise InputError(f"The brain has the wrong shape: it gives {sizes[-1]} Q-values, not 3.")
     if [layer.weights.shape[1] for layer in layers] != sizes[:-1]:

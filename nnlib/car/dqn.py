@@ -12,7 +12,7 @@ from nnlib.engine.losses import SMOOTH_L1, set_deltas
 from nnlib.engine.network import Network
 from nnlib.engine.optimizers import Optimizer, update
 from nnlib.engine.passes import backward, copy_columns, forward
-from nnlib.engine.simd.vectors import flush_tiny_numbers
+from nnlib.engine.simd.vectors import block, flush_tiny_numbers
 
 LEARNING_STARTS = 100  # learning starts once the replay memory holds this many steps
 FADED = 0.05  # the share of the learning rate, and of epsilon, left after fading
@@ -24,6 +24,7 @@ class Recipe(NamedTuple):
     learning_rate: float
     rate_fades: bool
     discount: float
+    replay_size: int
     learn_every: int
     target_every: int  # updates between copies to the target network; 1 is the same as having none
     double: bool
@@ -45,8 +46,10 @@ class Replay(NamedTuple):
     actions: np.ndarray
     rewards: np.ndarray
     next_states: np.ndarray
+    dones: np.ndarray  # 1 where the episode ended
     batch: np.ndarray  # [batch]: the rows being learnt from
-    td_targets: np.ndarray  # [3, batch]: what their Q-values should be
+    td_targets: np.ndarray  # [batch]
+    wanted: np.ndarray  # [3, batch]: what their Q-values should be
 
 
 class Log(NamedTuple):
@@ -69,33 +72,35 @@ def train_steps(
 ) -> None:
     """Act, remember and learn, for the steps from span[0] to span[1]."""
     was_flushing = flush_tiny_numbers(True)
-    rng, checkpoint = agent.rng, 0
+    rng, checkpoint, state = agent.rng, 0, agent.actor.values[: replay.states.shape[1], 0]
+    sense(world, car, state)
     for step in range(span[0], span[1]):
         elapsed = step / recipe.steps
         if recipe.restart_every and step % recipe.restart_every == 0:
             restart(world, car, rng)
+            sense(world, car, state)
 
         # Act: now and then at random, otherwise by the Q-values.
-        slot = step % len(replay.states)
-        sense(world, car, replay.states[slot])
         epsilon = recipe.epsilon * (FADED if elapsed > 0.5 else 1 - 2 * elapsed * (1 - FADED))
         if uniform(rng) < epsilon:
             action = int(3 * uniform(rng))
         else:
-            action = sample(
-                action_chances(agent.actor, replay.states[slot], recipe.temperature), rng
-            )
+            forward(agent.actor)
+            action = sample(action_chances(q_values(agent.actor, 0), recipe.temperature), rng)
 
         # Remember the transition, with the reward that this action earned.
-        reward = move(world, car, action).reward
-        replay.actions[slot], replay.rewards[slot] = action, reward
+        slot = step % recipe.replay_size
+        reward, _, _, done = move(world, car, action)
+        replay.actions[slot], replay.rewards[slot], replay.dones[slot] = action, reward, done
         sense(world, car, replay.next_states[slot])
+        for index in range(len(state)):
+            replay.states[slot, index], state[index] = state[index], replay.next_states[slot, index]
 
         # Learn from a random batch of transitions.
         if step + 1 >= LEARNING_STARTS and step % recipe.learn_every == 0:
             if step // recipe.learn_every % recipe.target_every == 0:
                 copy_columns(agent.target.parameters, agent.online.parameters, 0)
-            remembered = step + 1 if step < len(replay.states) else len(replay.states)
+            remembered = step + 1 if step < recipe.replay_size else recipe.replay_size
             for column in range(len(replay.batch)):
                 replay.batch[column] = int(remembered * uniform(rng))
             rate = recipe.learning_rate * (1 - elapsed * (1 - FADED) if recipe.rate_fades else 1)
@@ -114,38 +119,47 @@ def train_steps(
 def learn(agent: Agent, replay: Replay, recipe: Recipe, rate: float) -> float:
     """Move Q(state, action) towards reward + discount x Q(next state, best action)."""
     online, target, first = agent.online, agent.target, agent.online.first_output
-    forward_batch(target, replay.next_states, replay.batch)
+    inputs, size, width = replay.states.shape[1], len(replay.batch), online.values.shape[1]
+    recall(target.values, replay.next_states, replay.batch)
+    forward(target)
     if recipe.double:  # the online network picks the next action, and the target network values it
-        forward_batch(online, replay.next_states, replay.batch)
+        copy_columns(online.values, block(target.values, 0, inputs, width), 0)
+        forward(online)
     chooser = online if recipe.double else target
-    for column in range(len(replay.batch)):
-        future = target.values[first + best_action(chooser, column), column]
-        reward = replay.rewards[replay.batch[column]]
-        replay.td_targets[0, column] = reward + recipe.discount * future
+    for column in range(size):
+        row = replay.batch[column]
+        future = target.values[first + best_action(q_values(chooser, column)), column]
+        discount = 0.0 if replay.dones[row] else recipe.discount
+        replay.td_targets[column] = replay.rewards[row] + discount * future
 
-    forward_batch(online, replay.states, replay.batch)
+    recall(online.values, replay.states, replay.batch)
+    forward(online)
+    # The actions not taken keep their values.
+    copy_columns(replay.wanted, block(online.values, first * width, 3, width), 0)
     loss = 0.0
-    for column in range(len(replay.batch)):
-        action, td_target = replay.actions[replay.batch[column]], replay.td_targets[0, column]
-        for other in range(3):  # the actions not taken keep their values
-            replay.td_targets[other, column] = online.values[first + other, column]
-        replay.td_targets[action, column] = td_target
+    for column in range(size):
+        action, td_target = replay.actions[replay.batch[column]], replay.td_targets[column]
+        replay.wanted[action, column] = td_target
         error = abs(online.values[first + action, column] - td_target)
         loss += error - 0.5 if error > 1 else 0.5 * error * error
-    set_deltas(online, SMOOTH_L1, replay.td_targets, 0)
+    set_deltas(online, SMOOTH_L1, replay.wanted, 0)
     backward(online)
     update(online, agent.optimizer, rate)
-    return loss / len(replay.batch)
+    return loss / size
 
 
 @routine
-def forward_batch(network: Network, states: np.ndarray, batch: np.ndarray) -> None:
-    """Run the network on the remembered states in `batch`."""
-    for column in range(len(batch)):
-        state = states[batch[column]]
-        for index in range(len(state)):
-            network.values[index, column] = state[index]
-    forward(network)
+def recall(values: np.ndarray, states: np.ndarray, batch: np.ndarray) -> None:
+    """Make the remembered states in `batch` a network's inputs."""
+    for index in range(states.shape[1]):
+        for column in range(len(batch)):
+            values[index, np.uint64(column)] = states[batch[column], index]
+
+
+@routine
+def q_values(network: Network, column: int) -> tuple:
+    values, first = network.values, network.first_output
+    return values[first, column], values[first + 1, column], values[first + 2, column]
 
 
 @routine

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nnlib.car.frozen import Frozen, freeze, think
 from nnlib.car.policy import action_chances, sample, seeded_rng
 from nnlib.car.settings import Settings
 from nnlib.car.world import SENSES, Senses, World, move, sense, senses_with
-from nnlib.engine import network as networks
 from nnlib.engine.blueprint import Layer
 from nnlib.engine.compiler import kernel
-from nnlib.engine.network import Network
 from nnlib.engine.simd.vectors import flush_tiny_numbers
 
 
@@ -25,6 +24,7 @@ class Record(NamedTuple):
     rewards: np.ndarray
     on_sand: np.ndarray
     arrived: np.ndarray
+    dones: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,27 +62,29 @@ def record_drive(
         rewards=np.empty(steps, np.float32),
         on_sand=np.empty(steps, bool),
         arrived=np.empty(steps, bool),
+        dones=np.empty(steps, bool),
     )
     record.cars[0] = start
     temperature = np.inf if settings.policy == "argmax" else float(settings.temperature)
-    actor = networks.build(layers, "relu", 1)
-    _drive(world, actor, temperature, seeded_rng(settings.seed), record)
+    _drive(world, freeze(layers), temperature, seeded_rng(settings.seed), record)
     return Drive(layers, record)
 
 
 @kernel
 def _drive(
-    world: World, actor: Network, temperature: float, rng: np.ndarray, record: Record
+    world: World, brain: Frozen, temperature: float, rng: np.ndarray, record: Record
 ) -> None:
     was_flushing = flush_tiny_numbers(True)
     sense(world, record.cars[0], record.states[0])
     for step in range(len(record.actions)):
-        chances = action_chances(actor, record.states[step], temperature)
+        chances = action_chances(think(brain, record.states[step]), temperature)
         action = sample(chances, rng)
         car = record.cars[step + 1]
         for part in range(4):
             car[part] = record.cars[step, part]
-        record.rewards[step], record.on_sand[step], record.arrived[step] = move(world, car, action)
+        outcome = move(world, car, action)
+        record.rewards[step], record.on_sand[step] = outcome.reward, outcome.on_sand
+        record.arrived[step], record.dones[step] = outcome.arrived, outcome.done
         sense(world, car, record.states[step + 1])
         record.actions[step] = action
         record.chances[step, 0], record.chances[step, 1], record.chances[step, 2] = chances

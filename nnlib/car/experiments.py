@@ -3,7 +3,28 @@
 from nnlib.car.settings import RECIPES
 from nnlib.experiments import Experiment
 
+_GOAL = RECIPES["goal"]
+_HURRIED = {"steps": 1_000, "learning_rate": 0.03, "keep_best": False}
+
 EXPERIMENTS = (
+    Experiment(
+        "Why look ahead?",
+        _GOAL | {"discount": 0},
+        "Only arriving pays here. At discount 0 its value never spreads back, and the car is lost.",
+        beside=_GOAL,
+    ),
+    Experiment(
+        "Why a target network?",
+        _GOAL | {"target_every": 1},
+        "Without one, each update moves its own target, and the car makes far fewer trips.",
+        beside=_GOAL,
+    ),
+    Experiment(
+        "Why replay old memories?",
+        _HURRIED | {"replay_size": 1},
+        "Learning fast from the last step alone, it forgets the rest, and makes fewer trips.",
+        beside=_HURRIED,
+    ),
     Experiment(
         "What does tuning buy?",
         {},
@@ -11,21 +32,9 @@ EXPERIMENTS = (
         beside=RECIPES["course"],
     ),
     Experiment(
-        "Does it need a sand penalty?",
-        {"sand_penalty": 0},
-        "Not here: a step on sand earns nothing, and that is reason enough to go round.",
-        beside={},
-    ),
-    Experiment(
         "What if the rate is too high?",
         {"learning_rate": 1},
         "Each update wrecks the last, and the car never learns the way.",
-        beside={},
-    ),
-    Experiment(
-        "Does it need to explore?",
-        {"epsilon": 0},
-        "Not here: random restarts show it enough of the map, and it does about as well.",
         beside={},
     ),
     Experiment(

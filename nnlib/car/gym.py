@@ -16,7 +16,7 @@ _move, _sense = kernel(world.move), kernel(world.sense)
 
 
 class CarEnv(gymnasium.Env):
-    """`settings` gives the map, senses and rewards. No episode ever ends: add a `TimeLimit`."""
+    """`settings` gives the map, senses and rewards. Only the goal reward ever ends an episode."""
 
     def __init__(self, settings: Settings | None = None, sand: np.ndarray | None = None) -> None:
         settings = settings or Settings()
@@ -37,8 +37,8 @@ class CarEnv(gymnasium.Env):
     def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict]:
         if not 0 <= action < len(world.ACTIONS):
             raise InputError("The action must be 0 (straight), 1 (left) or 2 (right).")
-        reward, on_sand, arrived = _move(self._world, self._car, int(action))
-        return self._observe(), reward, False, False, {"on_sand": on_sand, "arrived": arrived}
+        reward, on_sand, arrived, done = _move(self._world, self._car, int(action))
+        return self._observe(), reward, done, False, {"on_sand": on_sand, "arrived": arrived}
 
     def _observe(self) -> np.ndarray:
         _sense(self._world, self._car, self._state)

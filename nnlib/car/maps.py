@@ -27,6 +27,14 @@ def sand_map(name: str = "dunes", drawing: str = "") -> np.ndarray:
     return painted(_built_in(name), drawing)
 
 
+def random_map(seed: int) -> np.ndarray:
+    """Seven round dunes, somewhere between the goals."""
+    random, sand = np.random.RandomState(seed), sand_map("open")
+    for x, y, radius in random.uniform((180, 100, 25), (620, 500, 55), (7, 3)).tolist():
+        paint(sand, [(x, y)], radius, True)
+    return sand
+
+
 def painted(sand: np.ndarray, drawing: str) -> np.ndarray:
     sand = sand.copy()
     for stroke in drawings.decode(drawing):

@@ -5,8 +5,6 @@ import math
 import numpy as np
 
 from nnlib.engine.compiler import routine
-from nnlib.engine.network import Network
-from nnlib.engine.passes import forward
 
 POLICIES = {"epsilon": "Epsilon-greedy", "softmax": "Softmax", "argmax": "Argmax"}
 
@@ -24,28 +22,29 @@ def uniform(rng: np.ndarray) -> float:
 
 
 @routine
-def best_action(network: Network, column: int) -> int:
-    """The action with the highest Q-value, for one column of the batch."""
-    q, first = network.values, network.first_output
-    best = 1 if q[first + 1, column] > q[first, column] else 0
-    return 2 if q[first + 2, column] > q[first + best, column] else best
+def best_action(q: tuple) -> int:
+    """The action with the highest of three Q-values."""
+    best, highest = (1, q[1]) if q[1] > q[0] else (0, q[0])
+    return 2 if q[2] > highest else best
 
 
 @routine
-def action_chances(network: Network, state: np.ndarray, temperature: float) -> tuple:
+def action_chances(q: tuple, temperature: float) -> tuple:
     """softmax(temperature x Q), as the course has it. An infinite temperature gives argmax."""
-    for index in range(len(state)):
-        network.values[index, 0] = state[index]
-    forward(network)
-    best = best_action(network, 0)
+    best = best_action(q)
     if temperature == np.inf:
         return (1.0, 0.0, 0.0) if best == 0 else (0.0, 1.0, 0.0) if best == 1 else (0.0, 0.0, 1.0)
-    q, first = network.values, network.first_output
-    straight = math.exp(temperature * (q[first, 0] - q[first + best, 0]))
-    left = math.exp(temperature * (q[first + 1, 0] - q[first + best, 0]))
-    right = math.exp(temperature * (q[first + 2, 0] - q[first + best, 0]))
+    straight = _exp(temperature * (q[0] - q[best]))
+    left = _exp(temperature * (q[1] - q[best]))
+    right = _exp(temperature * (q[2] - q[best]))
     total = straight + left + right
     return straight / total, left / total, right / total
+
+
+@routine
+def _exp(power: float) -> float:
+    """Most powers here are 0, or so low that the result would vanish beside 1."""
+    return 1.0 if power == 0 else 0.0 if power < -50 else math.exp(power)
 
 
 @routine

@@ -31,7 +31,7 @@ EPSILON = 0.2
 TEMPERATURE = 1_000  # multiplies the Q-values before softmax, so higher is surer
 RESTART_EVERY = 100  # 0 is never
 SENSES = "near"  # or "far" or "position"
-REWARD = "progress"  # or "course"
+REWARD = "progress"  # or "course", or "goal", which pays only on arrival
 SAND_PENALTY = 1
 EDGE_PENALTY = 1
 
@@ -49,7 +49,7 @@ if SENSES != "near":
 
 
 class Car:
-    """The world: a car on sand[y, x], with y up. No episode ever ends."""
+    """The world: a car on sand[y, x], with y up."""
 
     def __init__(self, sand: np.ndarray, x: float, y: float, heading: float, goal: int = 0) -> None:
         self.sand, self.x, self.y, self.heading, self.goal = sand, x, y, heading, goal
@@ -66,8 +66,7 @@ class Car:
             window = self.sand[int(y) - 10 : int(y) + 10, int(x) - 10 : int(x) + 10]
             inside = MARGIN <= x <= WIDTH - MARGIN and MARGIN <= y <= HEIGHT - MARGIN
             state.append(window.mean() if inside else 1)
-        goal_x, goal_y = GOALS[self.goal]
-        bearing = math.atan2(goal_y - self.y, goal_x - self.x)
+        bearing = math.atan2(GOALS[self.goal][1] - self.y, GOALS[self.goal][0] - self.x)
         orientation = math.remainder(self.heading - bearing, math.tau) / math.pi
         state += [orientation, -orientation]
         if SENSES == "position":  # the return trip sees the map turned round
@@ -87,13 +86,15 @@ class Car:
         if arrived := after < 100:
             self.goal = 1 - self.goal
 
+        if arrived and REWARD == "goal":
+            return 1, arrived
         if (self.x, self.y) != (x, y):
             return -EDGE_PENALTY, arrived
         if self.on_sand():
             return -SAND_PENALTY, arrived
         if REWARD == "course":
             return (0.1 if after < before else -0.2), arrived
-        return 0.2 * (before - after) / 6 - 0.05, arrived
+        return (0 if REWARD == "goal" else 0.2 * (before - after) / 6 - 0.05), arrived
 
     def restart(self, rng: np.random.Generator) -> None:
         """Somewhere new, and off the sand if a few tries allow."""
@@ -122,20 +123,19 @@ class QNetwork(nn.Module):
 
 @torch.no_grad()
 def act(network: QNetwork, state: Tensor, greedy: bool, rng: np.random.Generator) -> int:
-    q_values = network(state)
     if greedy:
-        return int(q_values.argmax())
-    return rng.choice(3, p=torch.softmax(TEMPERATURE * q_values.double(), dim=0).numpy())
+        return int(network(state).argmax())
+    return rng.choice(3, p=torch.softmax(TEMPERATURE * network(state).double(), dim=0).numpy())
 
 
 def td_loss(online: QNetwork, target: QNetwork, batch: list[Tensor]) -> Tensor:
     """How far each Q(state, action) is from reward + discount x Q(next state, best action)."""
-    states, actions, rewards, next_states = batch
+    states, actions, rewards, next_states, dones = batch
     rows = torch.arange(len(actions))
     with torch.no_grad():
         # Double DQN: the online network picks the next action, and the target network values it.
         best_next = (online if DOUBLE else target)(next_states).argmax(dim=1)
-        td_target = rewards + DISCOUNT * target(next_states)[rows, best_next]
+        td_target = rewards + DISCOUNT * (1 - dones) * target(next_states)[rows, best_next]
     return nn.functional.smooth_l1_loss(online(states)[rows, actions], td_target)
 
 
@@ -144,7 +144,7 @@ def train(online: QNetwork, sand: np.ndarray, rng: np.random.Generator) -> None:
     optimizer = torch.optim.Adam(online.parameters(), LEARNING_RATE, fused=True)
     car = Car(sand, WIDTH / 2, HEIGHT / 2, heading=0)
     states, next_states = torch.zeros(2, REPLAY_SIZE, len(car.observe()))
-    actions, rewards = torch.zeros(REPLAY_SIZE, dtype=torch.long), torch.zeros(REPLAY_SIZE)
+    actions, (rewards, dones) = torch.zeros(REPLAY_SIZE).long(), torch.zeros(2, REPLAY_SIZE)
 
     for step in range(STEPS):
         if RESTART_EVERY and step % RESTART_EVERY == 0:
@@ -157,12 +157,12 @@ def train(online: QNetwork, sand: np.ndarray, rng: np.random.Generator) -> None:
             action = int(rng.integers(3))
         else:
             action = act(online, state, greedy=POLICY != "softmax", rng=rng)
-        reward, _ = car.step(action)
+        reward, arrived = car.step(action)
 
         # Remember the transition. A full replay memory overwrites its oldest.
         slot = step % REPLAY_SIZE
         states[slot], actions[slot], rewards[slot] = state, action, reward
-        next_states[slot] = car.observe()
+        next_states[slot], dones[slot] = car.observe(), arrived and REWARD == "goal"
 
         # Learn from a random batch of transitions, from the 100th step on.
         if step + 1 >= 100 and step % LEARN_EVERY == 0:
@@ -171,7 +171,7 @@ def train(online: QNetwork, sand: np.ndarray, rng: np.random.Generator) -> None:
             if RATE_FADES:
                 optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - 0.95 * step / STEPS)
             rows = torch.tensor(rng.integers(min(step + 1, REPLAY_SIZE), size=BATCH_SIZE))
-            batch = [part[rows] for part in (states, actions, rewards, next_states)]
+            batch = [part[rows] for part in (states, actions, rewards, next_states, dones)]
             optimizer.zero_grad()
             td_loss(online, target, batch).backward()
             optimizer.step()

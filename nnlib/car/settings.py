@@ -50,7 +50,7 @@ class Settings(BaseSettings):
             (0, 20, 50, 100, 200, 500, 1_000, 5_000),
         ),
     ] = 100
-    reward: Annotated[str, Control("Reward off sand", choices=REWARDS)] = "progress"
+    reward: Annotated[str, Control("Reward", choices=REWARDS)] = "progress"
     sand_penalty: Annotated[float, Control("Sand penalty", stops=(0, 0.1, 0.2, 0.5, 1, 2, 5))] = 1
     edge_penalty: Annotated[float, Control("Edge penalty", stops=(0, 0.1, 0.2, 0.5, 1, 2, 5))] = 1
 
@@ -116,6 +116,20 @@ class Settings(BaseSettings):
 
 RECIPES: dict[str, dict[str, Any]] = {
     "tuned": {},
+    "goal": {
+        "reward": "goal",
+        "sand_penalty": 0.1,
+        "edge_penalty": 0.1,
+        "senses": "position",
+        "hidden": (32, 32),
+        "steps": 150_000,
+        "learning_rate": 0.002,
+        "discount": 0.99,
+        "batch_size": 32,
+        "learn_every": 4,
+        "target_every": 100,
+        "keep_best": False,
+    },
     "course": {
         "learning_rate": 0.001,
         "restart_every": 0,

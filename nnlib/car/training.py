@@ -18,7 +18,7 @@ from nnlib.engine import budget, network, optimizers
 from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.engine.simd.vectors import LANES, aligned_zeros, padded
 from nnlib.engine.starts import starting_layers
-from nnlib.progress import Progress, unwatched
+from nnlib.progress import Progress, portion, unwatched
 
 if TYPE_CHECKING:
     from torch import nn
@@ -40,6 +40,7 @@ class Run:
     settings: Settings
     checkpoint_steps: np.ndarray  # [checkpoints]: from 0 to the last step
     checkpoints: list[list[Layer]]  # the brain after each of those; the last is the one kept
+    checkpoint_scores: np.ndarray  # [checkpoints]: the score by then; NaN at step 0
     kept_step: int  # when the kept brain was taken
     curve_steps: np.ndarray  # [points]
     scores: np.ndarray  # [points]: the mean of the last 1,000 rewards
@@ -55,6 +56,38 @@ class Run:
         return brain_module(self.checkpoints[-1])
 
 
+class Learner:
+    """A run in progress."""
+
+    def __init__(self, settings: Settings, sand: np.ndarray | None, start: Brain | None) -> None:
+        sand = sand_map(settings.map, settings.drawing) if sand is None else sand
+        if start is None:
+            layers = starting_layers(settings.sizes, "xavier", settings.seed)
+        else:
+            layers = brain_layers(start)
+        sizes = sizes_of(layers)
+        self._work = step_work(settings, sizes)
+        budget.check(self._work * settings.steps, budget.RUN_BUDGET, "This run")
+
+        self.world, self.recipe = world_for(settings, sand, sizes[0]), recipe_for(settings)
+        self.agent, self.replay = new_agent(settings, layers), new_replay(settings, sizes[0])
+        logged = np.union1d(checkpoint_steps(settings), _candidate_steps(settings))
+        self.log = new_log(logged, self.agent.online.parameters)
+        self._car, self._step = np.array(COURSE_START), 0
+
+    def go_to(self, step: int, progress: Progress) -> None:
+        """Learn until that many steps are done."""
+        parts = self.world, self._car, self.agent, self.replay, self.recipe, self.log
+        share = portion(progress, self._step / self.recipe.steps, step / self.recipe.steps)
+        for start, stop in budget.slices(step - self._step, self._work, share):
+            dqn.train_steps(*parts, (self._step + start, self._step + stop))
+        self._step = step
+
+    def brain(self, parameters: np.ndarray) -> list[Layer]:
+        """A copy, as layers."""
+        return network.layers_in(self.agent.online, parameters[0].copy())
+
+
 def train(
     settings: Settings | None = None,
     sand: np.ndarray | None = None,
@@ -64,33 +97,34 @@ def train(
 ) -> Run:
     """Learn to drive on `sand` (by default the settings' map), afresh or from the brain `start`."""
     settings = settings or Settings()
-    sand = sand_map(settings.map, settings.drawing) if sand is None else sand
-    if start is None:
-        layers = starting_layers(settings.sizes, "xavier", settings.seed)
-    else:
-        layers = brain_layers(start)
-    sizes = sizes_of(layers)
-    # The target network's pass, and the acting, make an update about half as dear again.
+    learner = Learner(settings, sand, start)
+    learner.go_to(settings.steps, progress)
+    log, kept_at = learner.log, checkpoint_steps(settings)
+    brains = dict(
+        zip(log.checkpoint_steps.tolist(), map(learner.brain, log.checkpoints), strict=True)
+    )
+    candidates = {step: brains[step] for step in _candidate_steps(settings)}
+    kept = _best_of(candidates, learner.world, settings, progress)
+
+    edges = np.linspace(0, settings.steps, min(settings.steps, _CURVE_POINTS) + 1).astype(int)
+    earned = np.concatenate([[0], np.cumsum(log.rewards, dtype=float)])
+    return Run(
+        settings=settings,
+        checkpoint_steps=kept_at,
+        checkpoints=[brains[step] for step in (*kept_at[:-1], kept)],
+        checkpoint_scores=np.append(np.nan, _scores(earned, kept_at[1:])),
+        kept_step=kept,
+        curve_steps=edges[1:],
+        scores=_scores(earned, edges[1:]),
+        losses=_mean_losses(log.losses, edges[:-1]),
+        visits=log.visits,
+    )
+
+
+def step_work(settings: Settings, sizes: list[int]) -> int:
+    """The target network's pass, and the acting, make an update about half as dear again."""
     work = 3 * budget.step_work(sizes, settings.batch_size) // (2 * settings.learn_every)
-    work += budget.step_work(sizes, 1) // 4
-    budget.check(work * settings.steps, budget.RUN_BUDGET, "This run")
-
-    world = world_for(settings, sand, sizes[0])
-    agent, replay = new_agent(settings, layers), new_replay(settings, sizes[0])
-    kept_at, candidates = checkpoint_steps(settings.steps), _candidate_steps(settings)
-    log = new_log(np.union1d(kept_at, candidates), agent.online.parameters)
-    car = np.array(COURSE_START)
-    for span in budget.slices(settings.steps, work, progress):
-        dqn.train_steps(world, car, agent, replay, recipe_for(settings), log, span)
-
-    brains = {
-        step: network.layers_in(agent.online, parameters[0].copy())
-        for step, parameters in zip(log.checkpoint_steps.tolist(), log.checkpoints, strict=True)
-    }
-
-    kept = _best_of({step: brains[step] for step in candidates}, world, settings, progress)
-    checkpoints = [brains[step] for step in (*kept_at[:-1], kept)]
-    return Run(settings, kept_at, checkpoints, kept, *_curves(log), log.visits)
+    return work + budget.step_work(sizes, 1) // 4
 
 
 def world_for(settings: Settings, sand: np.ndarray, inputs: int) -> World:
@@ -105,6 +139,7 @@ def recipe_for(settings: Settings) -> dqn.Recipe:
         learning_rate=float(settings.learning_rate),
         rate_fades=settings.rate_fades,
         discount=float(settings.discount),
+        replay_size=settings.replay_size,
         learn_every=settings.learn_every,
         target_every=settings.target_every,
         double=settings.double,
@@ -124,14 +159,17 @@ def new_agent(settings: Settings, layers: list[Layer]) -> dqn.Agent:
 
 def new_replay(settings: Settings, inputs: int) -> dqn.Replay:
     # A transition's parts lie together, so reading one is a single trip to memory.
-    rows = aligned_zeros(min(settings.replay_size, settings.steps), 2 + 2 * inputs)
+    # A lone row would count as contiguous, and have the kernel compiled all over again.
+    rows = aligned_zeros(max(2, min(settings.replay_size, settings.steps)), 3 + 2 * inputs)
     return dqn.Replay(
         states=rows[:, 2 : 2 + inputs],
         actions=rows[:, 0].view(np.int32),
         rewards=rows[:, 1],
-        next_states=rows[:, 2 + inputs :],
+        next_states=rows[:, 2 + inputs : -1],
+        dones=rows[:, -1],
         batch=np.zeros(settings.batch_size, np.uint32),
-        td_targets=aligned_zeros(3, padded(settings.batch_size, LANES)),
+        td_targets=np.zeros(settings.batch_size, np.float32),
+        wanted=aligned_zeros(3, padded(settings.batch_size, LANES)),
     )
 
 
@@ -149,9 +187,13 @@ def _best_of(
     return next(iter(earned))
 
 
-def checkpoint_steps(steps: int) -> np.ndarray:
-    """0, then round numbers spaced logarithmically from soon after the first update."""
-    later = np.geomspace(min(steps, 1.2 * dqn.LEARNING_STARTS), steps, CHECKPOINTS - 1)[:-1]
+def checkpoint_steps(settings: Settings) -> np.ndarray:
+    """0, then round numbers from soon after the first update, closest where most is learnt."""
+    steps = settings.steps
+    if settings.reward == "goal":  # value takes a good part of the run to spread
+        later = steps * np.linspace(0, 1, CHECKPOINTS)[1:-1] ** 2
+    else:
+        later = np.geomspace(min(steps, 1.2 * dqn.LEARNING_STARTS), steps, CHECKPOINTS - 1)[:-1]
     return np.array(sorted({0, steps, *(min(steps, int(float(f"{step:.2g}"))) for step in later)}))
 
 
@@ -172,13 +214,15 @@ def new_log(checkpoint_steps: np.ndarray, parameters: np.ndarray) -> dqn.Log:
     )
 
 
-def _curves(log: dqn.Log) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    steps = len(log.rewards)
-    edges = np.linspace(0, steps, min(steps, _CURVE_POINTS) + 1).astype(int)
-    ends, starts = edges[1:], np.maximum(edges[1:] - SCORE_WINDOW, 0)
-    earned = np.concatenate([[0], np.cumsum(log.rewards, dtype=float)])
-    updated = ~np.isnan(log.losses)
-    updates = np.add.reduceat(updated, edges[:-1])
-    losses = np.add.reduceat(np.where(updated, log.losses, 0), edges[:-1])
-    scores = (earned[ends] - earned[starts]) / (ends - starts)
-    return ends, scores, losses / np.where(updates, updates, np.nan)
+def _scores(earned: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """The score after each of `steps`, from the running total of rewards."""
+    starts = np.maximum(steps - SCORE_WINDOW, 0)
+    return (earned[steps] - earned[starts]) / (steps - starts)
+
+
+def _mean_losses(losses: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    updated = ~np.isnan(losses)
+    updates = np.add.reduceat(updated, starts)
+    return np.add.reduceat(np.where(updated, losses, 0), starts) / np.where(
+        updates, updates, np.nan
+    )

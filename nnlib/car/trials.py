@@ -6,10 +6,11 @@ from nnlib.car.brains import Brain, brain_layers
 from nnlib.car.driving import Drive, record_drive
 from nnlib.car.maps import sand_map
 from nnlib.car.settings import Settings
-from nnlib.car.training import train, world_for
+from nnlib.car.training import Run, train, world_for
 from nnlib.car.world import TEST_START, TURNS
 from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.errors import InputError
+from nnlib.progress import Progress, unwatched
 
 TEST_STEPS, MAX_STEPS = 5_000, 1_000_000
 
@@ -28,6 +29,15 @@ def drive(
     layers = brain_layers(train(settings, sand).checkpoints[-1] if model is None else model)
     world = world_for(settings, sand, sizes_of(layers)[0])
     return record_drive(layers, world, settings, TEST_START, steps)
+
+
+def trips_by_checkpoint(run: Run, sand: np.ndarray, progress: Progress = unwatched) -> list[int]:
+    world = world_for(run.settings, sand, sizes_of(run.checkpoints[0])[0])
+    counts: list[int] = []
+    for layers in run.checkpoints:
+        progress(len(counts) / len(run.checkpoints))
+        counts.append(record_drive(layers, world, run.settings, TEST_START, TEST_STEPS).trips)
+    return counts
 
 
 def baselines(sand: np.ndarray | None = None, steps: int = TEST_STEPS) -> dict[str, Drive]:

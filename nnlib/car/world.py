@@ -6,9 +6,10 @@ State    Each sensor's share of sand, then orientation and minus orientation. Or
          A sensor within 10 px of an edge, or beyond it, reads 1.
 Actions  0 straight, 1 left 20 degrees, 2 right 20 degrees; then 6 px forward, or 1 px on sand.
 Rewards  A penalty on sand or at an edge. Otherwise the course gives +0.1 for getting nearer the
-         goal and -0.2 if not; the progress reward is 0.2 x (px gained / 6) - 0.05.
+         goal and -0.2 if not; the progress reward is 0.2 x (px gained / 6) - 0.05. The
+         goal reward is 0, and 1 for the step that arrives.
 Goals    Within 100 px of the goal is one trip, and the goal flips to the opposite corner.
-         Nothing ends an episode.
+         Under the goal reward that ends an episode: no later reward counts. Nothing else does.
 """
 
 import math
@@ -30,7 +31,12 @@ X, Y, HEADING, GOAL = range(4)  # a car is an array of these four
 TEST_START = (700.0, 60.0, math.pi, 0.0)
 COURSE_START = (WIDTH / 2, HEIGHT / 2, 0.0, 0.0)
 
-REWARDS = {"progress": "In proportion to progress", "course": "Nearer or not"}
+REWARDS = {
+    "progress": "In proportion to progress",
+    "course": "Nearer or not",
+    "goal": "Only on arrival",
+}
+PROGRESS_REWARD, COURSE_REWARD, GOAL_REWARD = range(len(REWARDS))
 
 
 class Senses(NamedTuple):
@@ -47,6 +53,13 @@ class Senses(NamedTuple):
             sensors.append(f"far {side}" if away > 30 else side)
         position = ("x", "y", "heading x", "heading y") if self.knows_position else ()
         return (*sensors, "orientation", "-orientation", *position)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The inputs in plain words."""
+        sand = [f"sand {name}" for name in self.names[: len(self.sensors)]]
+        place = ("place across", "place up", "facing across", "facing up")
+        return (*sand, "goal to the right", "goal to the left", *place)[: self.inputs]
 
     @property
     def inputs(self) -> int:
@@ -82,7 +95,7 @@ class World(NamedTuple):
     sand_before: np.ndarray  # [y, x]: the sand below and left of that corner, for quick sums
     sensors: np.ndarray  # [sensors, 2]: px ahead, px to the left
     knows_position: bool
-    course_reward: bool
+    reward: int  # its place in REWARDS
     sand_penalty: float
     edge_penalty: float
 
@@ -91,6 +104,7 @@ class Outcome(NamedTuple):
     reward: float
     on_sand: bool
     arrived: bool
+    done: bool  # the episode ended
 
 
 def build(
@@ -105,7 +119,7 @@ def build(
         sand_before,
         SENSES[senses].offsets,
         SENSES[senses].knows_position,
-        reward == "course",
+        list(REWARDS).index(reward),
         float(sand_penalty),
         float(edge_penalty),
     )
@@ -169,14 +183,20 @@ def move(world: World, car: np.ndarray, action: int) -> Outcome:
     after = math.sqrt((goal_x - car[X]) ** 2 + (goal_y - car[Y]) ** 2)
 
     on_sand = sand_in(world, int(car[X]), int(car[Y]), 1) > 0
-    if car[X] != x or car[Y] != y:
+    arrived = after < GOAL_RADIUS
+    done = arrived and world.reward == GOAL_REWARD
+    if done:
+        reward = 1.0
+    elif car[X] != x or car[Y] != y:
         reward = -world.edge_penalty
     elif on_sand:
         reward = -world.sand_penalty
-    elif world.course_reward:
+    elif world.reward == GOAL_REWARD:
+        reward = 0.0
+    elif world.reward == COURSE_REWARD:
         reward = 0.1 if after < before else -0.2
     else:
         reward = 0.2 * (before - after) / SPEED - 0.05
-    if after < GOAL_RADIUS:
+    if arrived:
         car[GOAL] = 1 - car[GOAL]
-    return Outcome(reward, on_sand, after < GOAL_RADIUS)
+    return Outcome(reward, on_sand, arrived, done)

@@ -1,5 +1,6 @@
 """The compiled car against reference.py, and the scripts that are made from it."""
 
+import copy
 import re
 import subprocess
 import sys
@@ -21,6 +22,8 @@ from nnlib.engine.starts import starting_layers
 from nnlib.ui.work import Done
 
 STROKE = drawing.encode([drawing.Stroke(1, np.array([[0.25, 0.3], [0.6, 0.7]]))])
+# Many restarts land near a goal, so episodes end even in a short run.
+ARRIVING = car.RECIPES["goal"] | {"steps": 400, "restart_every": 1, "target_every": 9}
 
 
 def executed(source, name="reference"):
@@ -82,7 +85,7 @@ def in_step_with_the_kernel(settings):
     return script, KernelsNumbers(settings.seed)
 
 
-@pytest.mark.parametrize("reward", ["progress", "course"])
+@pytest.mark.parametrize("reward", ["progress", "course", "goal"])
 @pytest.mark.parametrize("senses", ["near", "far", "position"])
 def test_the_world_matches_step_for_step(senses, reward):
     settings = Settings(senses=senses, reward=reward, sand_penalty=0.5, edge_penalty=2)
@@ -94,8 +97,9 @@ def test_the_world_matches_step_for_step(senses, reward):
         np.testing.assert_allclose(state, plain.observe(), atol=1e-6)
         homing = 1 if state[-2 if senses != "position" else -6] < 0 else 2
         action = 0 if step % 500 > 350 else homing if rng.random() < 0.7 else rng.integers(3)
-        state, earned, _, _, info = env.step(action)
+        state, earned, done, _, info = env.step(action)
         assert (earned, info["arrived"]) == pytest.approx(plain.step(action), abs=1e-9)
+        assert done == (info["arrived"] and reward == "goal")
         assert info["on_sand"] == plain.on_sand()
         rewards, trips = rewards | {earned}, trips + info["arrived"]
     assert {-0.5, -2} < rewards and trips >= 2
@@ -110,8 +114,9 @@ def test_the_world_matches_step_for_step(senses, reward):
         {"learn_every": 1, "target_every": 7, "rate_fades": False, "epsilon": 0.9, "map": "road"},
         {"policy": "argmax", "senses": "position", "restart_every": 20, "batch_size": 5},
         {"policy": "softmax", "temperature": 3, "senses": "far", "discount": 0.5, "learn_every": 3},
+        ARRIVING,
     ],
-    ids=["tuned", "course", "small replay", "exploring", "argmax", "softmax"],
+    ids=["tuned", "course", "small replay", "exploring", "argmax", "softmax", "goal"],
 )
 def test_the_whole_loop_matches_given_the_same_random_numbers(changes, monkeypatch):
     settings = Settings(**{"steps": 400, "learning_rate": 0.001, "keep_best": False} | changes)
@@ -133,6 +138,39 @@ def test_the_whole_loop_matches_given_the_same_random_numbers(changes, monkeypat
         np.testing.assert_allclose(ours.biases, theirs.biases, atol=1e-4)
 
 
+@pytest.mark.parametrize("changes", [{"double": False}, ARRIVING])
+def test_an_opened_update_is_the_references(changes, monkeypatch):
+    settings = Settings(**{"steps": 400, "learning_rate": 0.001} | changes)
+    script, rng = in_step_with_the_kernel(settings)
+    seen, td_loss = [], script.td_loss
+
+    def noted(online, target, batch):
+        seen.append((copy.deepcopy(online), copy.deepcopy(target), batch))
+        return td_loss(online, target, batch)
+
+    script.td_loss = noted
+    network = network_of(script, starting_layers(settings.sizes, "xavier", settings.seed))
+    script.train(network, car.sand_map(), rng)
+
+    updates = car.updates(settings)
+    for update in updates:
+        at = (update.step - 101) // settings.learn_every
+        before, target, (states, actions, rewards, next_states, dones) = seen[at]
+        after = seen[at + 1][0] if at + 1 < len(seen) else network
+        best = (before if settings.double else target)(next_states).argmax(1, keepdim=True)
+        future = (1 - dones) * target(next_states).gather(1, best)[:, 0]
+        wanted = rewards + settings.discount * future
+        errors = wanted - before(states).gather(1, actions[:, None])[:, 0]
+        theirs = states, actions, rewards, next_states, dones, future, wanted
+        for ours, tensor in zip(
+            (*update[1:], update.errors),
+            (*theirs, before(states), after(states), errors),
+            strict=True,
+        ):
+            np.testing.assert_allclose(ours, tensor.detach(), atol=1e-4)
+    assert len(updates) > 5 and any(each.dones.any() for each in updates) == ("reward" in changes)
+
+
 @pytest.mark.parametrize("changes", [{"policy": "argmax"}, {"temperature": 20}])
 def test_the_test_drive_matches(changes, monkeypatch):
     settings = Settings(steps=2_000, **changes)
@@ -142,6 +180,12 @@ def test_the_test_drive_matches(changes, monkeypatch):
     result = script.drive(network_of(script, ours.layers), car.sand_map(), rng, 1_000)
     assert [action for (_, action), _ in moves] == ours.record.actions.tolist()
     assert result == f"Trips: {ours.trips}. On sand: {ours.sand_share:.1%}."
+
+
+def test_a_replay_of_one_needs_no_kernel_of_its_own():
+    for size in 1, 100:
+        car.train(Settings(steps=10, replay_size=size))
+    assert len(dqn.train_steps.signatures) == 1
 
 
 def test_the_reference_learns_to_drive_by_itself():

@@ -1,6 +1,6 @@
 """The car's charts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,15 @@ from nnlib.car.explanation import policy_map
 from nnlib.car.maps import BOUNDS
 from nnlib.charts import figures
 from nnlib.charts.figures import Figure
-from nnlib.charts.palette import ACTION_COLOURS, BLUE, RED, SAND, translucent
+from nnlib.charts.palette import (
+    ACTION_COLOURS,
+    BLUE,
+    CLASS_COLOURS,
+    CLASS_SHAPES,
+    RED,
+    SAND,
+    translucent,
+)
 from nnlib.engine.blueprint import Layer
 
 
@@ -36,17 +44,42 @@ def losses(run: Run) -> Figure:
 
 
 def trips(run: Run, counts: Sequence[int]) -> Figure:
-    line = figures.curve(run.checkpoint_steps[1:], np.array(counts[1:]), "trips", BLUE) | {
-        "mode": "lines+markers"
-    }
-    across = figures.axis("training step", type="log", dtick=1)
+    line = figures.curve(np.arange(len(counts)), np.array(counts), "trips", BLUE)
     return figures.figure(
         "Trips in a test drive, over training",
-        [line],
-        across,
+        [line | {"mode": "lines+markers"}],
+        _checkpoint_axis(run.checkpoint_steps),
         figures.axis("", rangemode="tozero"),
         figures.SMALL,
     )
+
+
+def parts(steps: np.ndarray, curves: Mapping[str, Sequence[Sequence[int]]]) -> Figure:
+    """Each recipe's median over its seeds, in a band that holds the middle half of them."""
+    across, traces = np.arange(len(steps)), []
+    for at, (name, trips) in enumerate(curves.items()):
+        colour, group = CLASS_COLOURS[at], {"legendgroup": name}
+        low, median, high = np.percentile(trips, (25, 50, 75), axis=0)
+        outline = np.append(low, high[::-1])
+        band = figures.curve(np.append(across, across[::-1]), outline, name, colour, width=0)
+        filled = {"fill": "toself", "fillcolor": translucent(colour, 0.13), "hoverinfo": "skip"}
+        line = figures.curve(across, median, name, colour, width=2 if at else 4)
+        marked = {"mode": "lines+markers", "marker": {"symbol": CLASS_SHAPES[at], "size": 7}}
+        traces += [band | filled | group | {"showlegend": False}, line | marked | group]
+    return figures.figure(
+        "Trips: median and middle half of the seeds",
+        traces,
+        _checkpoint_axis(steps),
+        figures.axis("", rangemode="tozero"),
+        height=460,
+        legend={"orientation": "h", "y": -0.2, "yanchor": "top"},
+    )
+
+
+def _checkpoint_axis(steps: np.ndarray) -> dict:
+    """Checkpoints evenly spaced: much like a logarithmic axis, but with a place for step 0."""
+    labels = {str(at): f"{step:,}" for at, step in enumerate(steps)}
+    return figures.axis("training step", labelalias=labels, dtick=3 if len(steps) > 6 else 1)
 
 
 def path(drive: Drive, sand: np.ndarray) -> Figure:

@@ -1,23 +1,23 @@
 """The folds below the car's stage."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from nnlib import car
 from nnlib.car import brains, export
-from nnlib.car.explanation import trouble_with
+from nnlib.car.settings import MAX_DEPTH
+from nnlib.car.trials import trips_by_checkpoint
 from nnlib.car.view import charts
-from nnlib.car.view.screen import Ground, Shown
+from nnlib.car.view.screen import Ground, Screen, Shown
+from nnlib.car.world import senses_with
 from nnlib.charts import figures
+from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.progress import Progress
 from nnlib.ui import showing, uploads, work
 from nnlib.ui.state import State
 from nnlib.wording import percent
-
-
-def trouble(drive: car.Drive, ground: Ground, trained_here: bool) -> str:
-    return trouble_with(drive, ground.sand, trained_here)
 
 
 def results(shown: Shown) -> None:
@@ -36,7 +36,7 @@ def results(shown: Shown) -> None:
 
 def training(shown: Shown, pinned: Shown | None) -> None:
     if not shown.run:
-        st.caption("A loaded brain has no training to show. Under World, let it go on learning.")
+        st.caption("A loaded brain has no training to show, until you let it go on learning.")
         return
     run, other = shown.run.value, pinned.run.value if pinned and pinned.run else None
     counts = work.compute(_trips_by_checkpoint, shown.run, shown.ground).value
@@ -60,7 +60,13 @@ def policy(drive: car.Drive) -> None:
 
 def take_home(state: State, shown: Shown) -> None:
     def accept(file: work.Done[bytes]) -> None:
-        uploads.use(state, "brain", work.Done(brains.read_brain(file.value), file.key), file.key)
+        layers = brains.read_brain(file.value)
+        changes = _fitting(layers)
+        if (
+            state.screen.new_sand == "learn"
+        ):  # it drives as it came, until the viewer says otherwise
+            changes["new_sand"] = "cope"
+        uploads.use(state, "brain", work.Done(layers, file.key), file.key, **changes)
 
     def script() -> str:
         maps = [] if loaded else [car.sand_map(screen.map, screen.drawing)]
@@ -96,9 +102,12 @@ def _baseline_rows(ground: Ground) -> list[tuple[str, str, str]]:
 
 
 def _trips_by_checkpoint(run: car.Run, ground: Ground, progress: Progress) -> list[int]:
-    sand = ground.sand
-    counts: list[int] = []
-    for layers in run.checkpoints:
-        progress(len(counts) / len(run.checkpoints))
-        counts.append(car.drive(layers, sand, settings=run.settings).trips)
-    return counts
+    return trips_by_checkpoint(run, ground.sand, progress)
+
+
+def _fitting(layers: list[Layer]) -> dict[str, Any]:
+    """The settings that describe a loaded brain, as far as they can."""
+    inputs, *hidden, _ = sizes_of(layers)
+    fits = 0 < len(hidden) <= MAX_DEPTH and max(hidden) <= Screen.control("hidden").stops[-1]
+    shape = {"hidden": hidden} if fits else Screen.defaults("hidden")
+    return {"senses": senses_with(inputs), **shape}

@@ -1,220 +1,111 @@
-"""The car's scene: a test drive, with what the car senses and thinks at each step."""
+"""The car's scene: its learning or one test drive, with what it senses and thinks at each frame."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from nnlib.car import Drive, world
+from nnlib.car import Drive, Run, Settings, world
+from nnlib.car.driving import record_drive
 from nnlib.car.explanation import Decisions, decisions
-from nnlib.car.maps import BOUNDS, BRUSH_RADIUS
-from nnlib.charts.palette import ACTION_COLOURS, BLUE, GREEN, GREY, RED, SAND
+from nnlib.car.maps import BRUSH_RADIUS
+from nnlib.car.training import world_for
+from nnlib.car.view import road
+from nnlib.car.view.network import network_panel
+from nnlib.car.view.road import Clip
+from nnlib.charts.palette import BLUE, SAND
 from nnlib.stage import plotting
-from nnlib.stage.scene import (
-    Act,
-    Caption,
-    Curve,
-    Frames,
-    Labels,
-    Layer,
-    Lines,
-    Panel,
-    Path,
-    Points,
-    Polygons,
-    Rasters,
-    Readout,
-    Scene,
-    Tool,
-)
-from nnlib.wording import percent
+from nnlib.stage.scene import Act, Caption, Curve, Frames, Readout, Scene, Tool
+from nnlib.wording import count
 
-_EVERY_STEP_UNTIL, _THEN_EVERY = 600, 50
-_MOST_NEURONS = 64
-_SAND_RAMP = plotting.ramp(SAND, SAND, np.interp(np.arange(256), (100, 156), (0, 0.75)))
-_BODY = np.array([(15, 0), (-11, 9), (-6, 0), (-11, -9)])
+_SHORT_DRIVE = np.arange(0, 181, 3)  # the steps shown at each stage of training: time for one trip
+_PREVIEW_EVERY = 50  # steps between the points of a preview's curve
 
 
-def scene(drive: Drive, sand: np.ndarray, discount: float, final: bool = False) -> Scene:
+class _Timeline(NamedTuple):
+    steps: np.ndarray
+    curve: Curve
+    counted: np.ndarray | None = None
+
+
+def scene(
+    drive: Drive, sand: np.ndarray, settings: Settings, run: Run | None = None, final: bool = False
+) -> Scene:
+    """With `run`, a short drive by each of its brains leads up to the end of the test `drive`."""
     last = len(drive.record.actions)
-    early, late = (
-        np.arange(min(last, _EVERY_STEP_UNTIL)),
-        np.arange(_EVERY_STEP_UNTIL, last, _THEN_EVERY),
-    )
-    steps = np.concatenate([early, late, [last]])
-    trips, on_sand = (
-        np.concatenate([[0], np.cumsum(flags)])[steps]
-        for flags in (drive.record.arrived, drive.record.on_sand)
-    )
-    drawn = slice(-1 if final else 0, None)
-    readouts = [
-        Readout("Trips", [str(count) for count in trips[drawn]]),
-        Readout("On sand", [percent(share, 1) for share in (on_sand / steps.clip(1))[drawn]]),
+    clips = [Clip(drive, np.array([last]) if run or final else np.arange(last + 1))]
+    names = ["In the test drive"]
+    if run and not final:
+        clips[:0] = _short_drives(run, sand)
+        names[:0] = [f"After {count(step, 'step')} of training" for step in run.checkpoint_steps]
+    owners = np.repeat(np.arange(len(clips)), [len(clip.steps) for clip in clips])
+    each = (decisions(clip.drive, clip.decided, settings.discount) for clip in clips)
+    chosen = Decisions(*map(np.concatenate, zip(*each, strict=True)))
+
+    panels = [
+        road.road_panel(clips, owners, sand, settings),
+        network_panel([clip.drive.layers for clip in clips], owners, chosen, drive.senses.labels),
     ]
-    # Frame t shows the choice that made step t, so the first two frames show the same choice.
-    chosen = decisions(drive, np.maximum(steps[drawn] - 1, 0), discount)
-    panels = [_map(drive, sand, steps[drawn]), _brain(chosen, drive.senses.names)]
-    curves = [Curve("trips", BLUE, trips, rises=True)]
+    steps, curve, counted = _training(run) if run else _driving(drive, final)
+    caption = _caption(names, owners, chosen, settings.discount)
     return Scene(
-        acts=[Act(steps, panels, _caption(chosen, discount), readouts, curves)],
-        description="The car's test drive on the map, with its sensors and Q-values",
+        acts=[Act(steps, panels, caption, _readouts(clips), [curve], counted=counted)],
+        description="The car on the map, beside its network from sensors to Q-values",
         rate=30,
         legend=[Tool(1, "Sand", SAND, radius=BRUSH_RADIUS / world.WIDTH), plotting.ERASER],
         drawable=True,
     )
 
 
-def _caption(chosen: Decisions, discount: float) -> Caption:
-    columns = [chosen.actions, chosen.rewards]
+def stage_at(frame: float) -> int:
+    """The place in a run's checkpoints of the brain that a frame of its learning shows."""
+    return int(frame) // len(_SHORT_DRIVE)
+
+
+def _short_drives(run: Run, sand: np.ndarray) -> list[Clip]:
+    """Each starts as the test drive does, and stands still once the car has arrived."""
+    ground = world_for(run.settings, sand, run.checkpoints[0][0].weights.shape[1])
+    clips = []
+    for layers in run.checkpoints:
+        drive = record_drive(layers, ground, run.settings, world.TEST_START, _SHORT_DRIVE[-1])
+        end = drive.record.arrived.argmax() + 1 if drive.trips else _SHORT_DRIVE[-1]
+        clips.append(Clip(drive, np.minimum(_SHORT_DRIVE, end)))
+    return clips
+
+
+def _training(run: Run) -> _Timeline:
+    """Frames are numbered by halves, since in a link a whole number is a step of the test drive."""
+    frames = np.arange(len(run.checkpoints) * len(_SHORT_DRIVE) + 1)
+    stages = np.minimum(frames // len(_SHORT_DRIVE), len(run.checkpoints) - 1)
+    score = Curve("score", BLUE, run.checkpoint_scores[stages], rises=True)
+    return _Timeline(frames + 0.5, score, run.checkpoint_steps[stages])
+
+
+def _driving(drive: Drive, final: bool) -> _Timeline:
+    last = len(drive.record.actions)
+    steps = np.append(np.arange(0, last, _PREVIEW_EVERY if final else 1), last)
+    return _Timeline(steps, Curve("trips", BLUE, _so_far(drive.record.arrived, steps), rises=True))
+
+
+def _so_far(flags: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    return np.append(0, np.cumsum(flags))[steps]
+
+
+def _readouts(clips: Sequence[Clip]) -> list[Readout]:
+    trips = [_so_far(drive.record.arrived, steps) for drive, steps in clips]
+    shares = [_so_far(drive.record.on_sand, steps) / np.maximum(steps, 1) for drive, steps in clips]
+    return [
+        Readout("Trips", [*map(str, np.concatenate(trips).tolist())]),
+        Readout("On sand", [f"{share:.1%}" for share in np.concatenate(shares).tolist()]),
+    ]
+
+
+def _caption(names: list[str], owners: np.ndarray, chosen: Decisions, discount: float) -> Caption:
+    columns = [len(world.ACTIONS) + owners, chosen.actions, chosen.rewards]
     columns += [chosen.rewards, chosen.best_next, chosen.targets, chosen.taken]
     text = (
-        "It goes {w} and earns {3}.\n"
+        "{w}, it goes {w} and earns {3}.\n"
         "Target = reward + discount × best next Q = "
         f"{{3}} + {discount:g} × {{3}} = {{3}}; Q was {{3}}."
     )
-    return Caption([text], Frames(np.column_stack(columns)), world.ACTIONS)
-
-
-def _map(drive: Drive, sand: np.ndarray, steps: np.ndarray) -> Panel:
-    decided = np.maximum(steps - 1, 0)
-    cars = drive.record.cars[decided]
-    cos, sin = np.cos(cars[:, world.HEADING]), np.sin(cars[:, world.HEADING])
-    turn = np.stack([np.column_stack([cos, sin]), np.column_stack([-sin, cos])], axis=1)
-
-    def on_car(offsets: np.ndarray) -> Frames:
-        return Frames(plotting.to_panel(cars[:, None, :2] + offsets @ turn, BOUNDS), glide=True)
-
-    sensors = drive.senses.offsets
-    readings = drive.record.states[decided, : len(sensors)]
-    goals, heading_for = (
-        plotting.to_panel(np.array(world.GOALS), BOUNDS),
-        cars[:, world.GOAL, None] == (0, 1),
-    )
-    fine = sand[::2, ::2].astype(np.uint8)
-    coarse = 63 * (fine[::2, ::2] + fine[1::2, ::2] + fine[::2, 1::2] + fine[1::2, 1::2])
-    to_px = 400 / world.HEIGHT
-    layers = [
-        Rasters(xy=np.zeros(2), levels=coarse, columns=coarse.shape[1], ramp=_SAND_RAMP),
-        Points(
-            xy=goals,
-            colours=[GREEN],
-            size=world.GOAL_RADIUS * to_px,
-            opacity=Frames(np.where(heading_for, 0.35, 0.1)),
-        ),
-        Labels(
-            xy=goals + np.array([(0.035, -0.045), (-0.035, 0.045)]),
-            texts=["goal"],
-            opacity=Frames(heading_for),
-        ),
-        Path(
-            xy=plotting.to_panel(drive.path, BOUNDS),
-            length=Frames(decided + 1),
-            colours=[BLUE],
-            size=1,
-            opacity=0.55,
-        ),
-        Points(
-            xy=on_car(sensors),
-            colours=[RED],
-            size=world.SENSOR_REACH * to_px,
-            opacity=Frames(readings),
-        ),
-        Points(xy=on_car(sensors), size=world.SENSOR_REACH * to_px, hollow=True, opacity=0.6),
-        Polygons(xy=on_car(_BODY), corners=len(_BODY)),
-    ]
-    return Panel(layers, aspect=world.WIDTH / world.HEIGHT)
-
-
-def _brain(chosen: Decisions, names: tuple[str, ...]) -> Panel:
-    spacing = min(0.058, 0.42 / len(names))
-    inputs = plotting.column_of(0, len(names), spacing, 0.91 - spacing * (len(names) - 1) / 2)
-    hidden = chosen.hidden[:, :_MOST_NEURONS]
-    across = 10 if hidden.shape[1] <= 30 else 16
-    place = np.arange(hidden.shape[1])
-    top = inputs[-1, 1] - 0.08
-    dots = np.column_stack(
-        [0.05 + 0.9 * (place % across) / (across - 1), top - 0.06 - place // across * 0.5 / across]
-    )
-    actions = plotting.column_of(0, 3, 0.068, 0.1)
-
-    some = (
-        f", {hidden.shape[1]} of {chosen.hidden.shape[1]}"
-        if hidden.shape != chosen.hidden.shape
-        else ""
-    )
-    headings = {"Inputs": 0.975, f"Hidden activations{some}": top, "Q-value and chance": 0.24}
-    is_chosen = chosen.actions[:, None] == np.arange(3)
-    layers = [
-        Labels(
-            xy=np.array([(0, y) for y in headings.values()]),
-            texts=[*headings],
-            align="left",
-            bold=True,
-            size=15,
-        ),
-        *_bars(
-            inputs,
-            names,
-            chosen.states.clip(-1, 1),
-            (0.62, 0.79),
-            colours=[GREY],
-            size=200 * spacing,
-        ),
-        Labels(
-            xy=inputs + np.array([1, 0]),
-            texts=["{2}"],
-            values=Frames(chosen.states),
-            align="right",
-            size=min(15, 400 * spacing),
-        ),
-        Points(
-            xy=dots,
-            colours=[GREY],
-            size=80 / across,
-            hollow=True,
-            texts=["Activation {g}"],
-            values=Frames(hidden),
-        ),
-        Points(
-            xy=dots,
-            colours=[RED],
-            size=80 / across,
-            opacity=Frames(hidden / hidden.max(axis=1, initial=1e-9, keepdims=True) * 2),
-        ),
-        *_bars(
-            actions, world.ACTIONS, chosen.chances, (0.52, 0.8), colours=ACTION_COLOURS, size=16
-        ),
-        Labels(
-            xy=actions + np.array([0.48, 0]),
-            texts=["{3}"],
-            values=Frames(chosen.q_values),
-            align="right",
-            size=15,
-            bold=True,
-            opacity=Frames(np.where(is_chosen, 1, 0.55)),
-        ),
-        Labels(
-            xy=actions + np.array([1, 0]),
-            texts=["{0}%"],
-            values=Frames(100 * chosen.chances),
-            align="right",
-            size=15,
-        ),
-    ]
-    return Panel(layers, aspect=0.68, framed=False)
-
-
-def _bars(
-    rows: np.ndarray,
-    names: tuple[str, ...],
-    lengths: np.ndarray,
-    span: tuple[float, float],
-    colours: Sequence[str],
-    size: float,
-) -> list[Layer]:
-    ends = rows[:, None] + np.array([(span[0], 0), (span[1], 0)])
-    colour = np.arange(len(rows)) % len(colours)
-    return [
-        Labels(xy=rows, texts=names, align="left", size=min(15, 2 * size)),
-        Lines(xy=ends, colours=[GREY], size=size, opacity=0.15),
-        Lines(xy=ends, colours=colours, colour=colour, size=size, reach=Frames(lengths)),
-    ]
+    return Caption([text], Frames(np.column_stack(columns).round(3)), [*world.ACTIONS, *names])

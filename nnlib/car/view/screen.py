@@ -10,7 +10,7 @@ from nnlib.car.maps import MAPS, painted
 from nnlib.car.settings import MAX_DEPTH
 from nnlib.car.training import checkpoint_steps
 from nnlib.car.view.scene import scene
-from nnlib.data.drawing import Drawing, decode, encode
+from nnlib.data.drawing import Drawing, decode, encode, is_cleared
 from nnlib.engine.blueprint import Layer
 from nnlib.progress import Progress
 from nnlib.settings import Control
@@ -19,52 +19,23 @@ from nnlib.stage.scene import Scene
 from nnlib.ui import controls, uploads
 from nnlib.ui.page import Page
 from nnlib.ui.screen import BaseScreen, UploadName, Work
-from nnlib.ui.staging import Dial
+from nnlib.ui.staging import Dial, dials
 from nnlib.ui.state import State
 from nnlib.ui.work import Done
 
+KEPT_BY_RECIPES = "map", "drawing", "test_map", "test_drawing", "new_sand", "seed", "brain", "watch"
 _NEW_SAND = {
-    "retrain": "Retrain from scratch",
-    "cope": "Keep the brain as it is",
+    "retrain": "Train a new brain",
+    "cope": "Keep the old brain",
     "learn": "Go on learning",
 }
-_RECIPE_LABELS = {"tuned": "Tuned", "course": "The course's", "walls": "For the walls"}
-
-
-class Screen(car.Settings, BaseScreen):
-    WORK: ClassVar = {
-        "drawing": Work("sand", rests_on=("map",)),
-        "test_drawing": Work("sand", rests_on=("map", "test_map")),
-        "brain": Work("loaded brain", uploaded_in="Take home"),
-    }
-
-    UNLISTED: ClassVar = ("stage",)
-
-    test_map: Annotated[str, Control("Test map", choices={"same": "The same", **MAPS})] = "same"
-    new_sand: Annotated[
-        str, Control("On new sand", "What painting, or another test map, does.", choices=_NEW_SAND)
-    ] = "retrain"
-    test_drawing: Annotated[Drawing, Control("Test drawing")] = ""
-    stage: Annotated[
-        int, Control("Training step shown", limits=(-1, 1_000_000), words={-1: "the last"})
-    ] = -1
-    brain: Annotated[UploadName, Control("Loaded brain")] = ""
-
-    @property
-    def draws_on(self) -> str:
-        return "test_drawing" if self.paints_test_map else "drawing"
-
-    def after(self, changes: Mapping[str, Any]) -> Self:
-        """Sand that was painted for the test alone joins the map when the car retrains on it."""
-        screen = super().after(changes)
-        if self.paints_test_map and not screen.paints_test_map and "test_drawing" not in changes:
-            strokes = [*decode(screen.drawing), *decode(screen.test_drawing)]
-            return screen.replace(drawing=encode(strokes), test_drawing="")
-        return screen
-
-    @property
-    def paints_test_map(self) -> bool:
-        return self.test_map != "same" or self.new_sand != "retrain"
+_WATCH = {"learning": "The learning", "drive": "One test drive"}
+_RECIPE_LABELS = {
+    "tuned": "Tuned",
+    "goal": "Reward only at the goal",
+    "course": "The course's",
+    "walls": "For the walls",
+}
 
 
 class Ground(NamedTuple):
@@ -76,7 +47,110 @@ class Ground(NamedTuple):
 
     @property
     def sand(self) -> np.ndarray:
-        return painted(car.sand_map(self.map, self.drawing), self.then)
+        sand = car.sand_map(self.map, self.drawing)
+        return painted(sand, self.then) if self.then else sand
+
+
+class Screen(car.Settings, BaseScreen):
+    """The viewer sees one map and one drawing.
+
+    While a brain is kept, `map` and `drawing` remember the sand that it first learnt on, and the
+    viewer's changes go to `test_map` and `test_drawing`.
+    """
+
+    WORK: ClassVar = {
+        "drawing": Work("sand", rests_on=("map",)),
+        "test_drawing": Work("sand", rests_on=("map", "test_map")),
+        "brain": Work("loaded brain", rests_on=("senses", "hidden"), uploaded_in="Take home"),
+    }
+
+    UNLISTED: ClassVar = ("stage", "test_map", "watch")
+
+    test_map: Annotated[str, Control("New map", choices={"same": "none", **MAPS})] = "same"
+    new_sand: Annotated[
+        str,
+        Control("On new sand", "What happens when you paint, or change map.", choices=_NEW_SAND),
+    ] = "retrain"
+    test_drawing: Annotated[Drawing, Control("New sand")] = ""
+    stage: Annotated[
+        int, Control("Training step shown", limits=(-1, 1_000_000), words={-1: "the last"})
+    ] = -1
+    brain: Annotated[UploadName, Control("Loaded brain")] = ""
+    watch: Annotated[str, Control("Play shows", choices=_WATCH)] = "learning"
+
+    @property
+    def draws_on(self) -> str:
+        return (
+            "drawing" if self.test_map == "same" and self.new_sand == "retrain" else "test_drawing"
+        )
+
+    @property
+    def ground(self) -> Ground:
+        base = (self.map, self.drawing) if self.test_map == "same" else (self.test_map, "")
+        return Ground(*base, "" if self.draws_on == "drawing" else self.test_drawing)
+
+    @property
+    def learnt_on(self) -> Ground:
+        return self.ground if self.new_sand == "learn" else Ground(self.map, self.drawing, "")
+
+    @property
+    def retraining(self) -> dict[str, Any]:
+        """The changes that train a new brain on the sand in view."""
+        name, drawing, then = self.ground
+        strokes = [*decode("" if is_cleared(then) else drawing), *decode(then)]
+        fresh = self.defaults("new_sand", "test_map", "test_drawing", "brain")
+        return {**fresh, "map": name, "drawing": encode(strokes) if then else drawing}
+
+    @property
+    def has_learning(self) -> bool:
+        """Whether every run on the stage has a training to play."""
+        if (pinned := self.pinned) and pinned.shown("watch") == "drive":
+            return False
+        return not self.brain or self.new_sand == "learn"
+
+    @property
+    def as_pin(self) -> str:
+        return super(Screen, self.reset("watch")).as_pin
+
+    def differences(self, other: Self) -> list[str]:
+        """Both runs on a stage are watched in the same way."""
+        return [name for name in super().differences(other) if name != "watch"]
+
+    def shown(self, name: str) -> Any:
+        match name:
+            case "map":
+                return self.ground.map
+            case "new_sand" if self.new_sand == "retrain" and (
+                self.brain or self.test_map != "same"
+            ):
+                return "cope"
+            case "watch" if self._names_a_drive or not self.has_learning:
+                return "drive"
+        return super().shown(name)
+
+    def setting_to(self, dial: str, value: Any) -> Mapping[str, Any]:
+        match dial, value:
+            case "new_sand", "retrain":
+                return self.retraining
+            case "map", _ if self.draws_on == "test_drawing":
+                name = "same" if (value, "") == (self.map, self.drawing) else value
+                kept = {"new_sand": self.shown("new_sand"), "drawing": self.drawing}
+                return {**kept, "test_map": name, "test_drawing": ""}
+            case "watch", _:
+                return {"watch": value, "stage": -1}
+        return super().setting_to(dial, value)
+
+    def after(self, changes: Mapping[str, Any]) -> Self:
+        """What Play shows stays as it is, unless `changes` names it."""
+        screen = super().after({"watch": "drive", **changes} if self._names_a_drive else changes)
+        if screen.watch == "learning" and screen.at == 0 and screen.has_learning:
+            return screen.replace(at=0.5)
+        return screen
+
+    @property
+    def _names_a_drive(self) -> bool:
+        """By its brain, or by one of its steps. Frames of the learning are numbered by halves."""
+        return self.stage >= 0 or (self.at >= 0 and self.at % 1 == 0)
 
 
 class Shown(NamedTuple):
@@ -86,14 +160,11 @@ class Shown(NamedTuple):
 
 
 def preview() -> bytes:
-    return pack(scene(car.drive(), car.sand_map(), car.Settings().discount), still=True)
+    return pack(scene(car.drive(), car.sand_map(), car.Settings(), final=True), still=True)
 
 
 def shown_by(page: Page[Screen], screen: Screen) -> Shown:
-    settings = screen.part(car.Settings)
-    base = (screen.map, screen.drawing) if screen.test_map == "same" else (screen.test_map, "")
-    ground = Ground(*base, screen.test_drawing if screen.paints_test_map else "")
-
+    settings, ground = screen.part(car.Settings), screen.ground
     brain, run = uploads.current(page.state, "brain", screen), None
     if brain is None:
         brain = run = page.compute(car.train, settings)
@@ -102,8 +173,10 @@ def shown_by(page: Page[Screen], screen: Screen) -> Shown:
     return Shown(run, page.compute(_test, brain, screen.stage, settings, ground), ground)
 
 
-def scene_on(drive: car.Drive, ground: Ground, discount: float, final: bool) -> Scene:
-    return scene(drive, ground.sand, discount, final)
+def scene_on(
+    drive: car.Drive, ground: Ground, settings: car.Settings, run: car.Run | None, final: bool
+) -> Scene:
+    return scene(drive, ground.sand, settings, run, final)
 
 
 def _layers(brain: car.Run | list[Layer], step: int = -1) -> list[Layer]:
@@ -122,8 +195,20 @@ def _test(
     return car.drive(_layers(brain, step), ground.sand, settings=settings)
 
 
-def checkpoint_dial(screen: Screen) -> Dial:
-    *earlier, last = checkpoint_steps(screen.steps).tolist()
+def stage_dials(screen: Screen, loaded: bool) -> list[Dial]:
+    """Only those that would change what is on the stage."""
+    if loaded and screen.new_sand != "learn":
+        return dials(screen, "new_sand")
+    shown = dials(screen, "learning_rate", *([] if loaded else ["hidden"]), "steps")
+    if screen.has_learning:
+        shown += dials(screen, "watch")
+    if screen.shown("watch") == "drive":
+        shown.append(_checkpoint_dial(screen))
+    return [*shown, *dials(screen, "new_sand")]
+
+
+def _checkpoint_dial(screen: Screen) -> Dial:
+    *earlier, last = checkpoint_steps(screen).tolist()
     control = Control(
         "Brain after step", "From clueless to skilled.", (*earlier, -1), words={-1: f"{last:,}"}
     )
@@ -133,23 +218,16 @@ def checkpoint_dial(screen: Screen) -> Dial:
 
 
 def world_controls(state: State[Screen]) -> None:
-    if state.screen.test_map == "same":
-        controls.ground(state, "map", "drawing", state.screen.draws_on)
-        controls.setting(state, "test_map")
-    else:
-        controls.ground(state, "map", "drawing")
-        controls.ground(state, "test_map", "test_drawing")
-    controls.setting(state, "new_sand", "senses", "reward", "sand_penalty", "edge_penalty")
+    screen = state.screen
+    in_view = ["drawing"] if screen.test_map == "same" else []
+    controls.ground(state, "map", *in_view, screen.draws_on)
+    controls.setting(state, "senses", "reward", "sand_penalty", "edge_penalty")
 
 
 def learning_controls(state: State[Screen]) -> None:
     recipes = {_RECIPE_LABELS[name]: changes for name, changes in car.RECIPES.items()}
-    controls.presets(
-        state,
-        "Recipe",
-        recipes,
-        keep=("map", "drawing", "test_map", "test_drawing", "new_sand", "seed", "brain"),
-    )
+    recipes[_RECIPE_LABELS["walls"]] = {**car.RECIPES["walls"], "test_map": "same"}
+    controls.presets(state, "Recipe", recipes, keep=KEPT_BY_RECIPES)
     controls.setting(
         state,
         "discount",
@@ -164,7 +242,6 @@ def learning_controls(state: State[Screen]) -> None:
 
 
 def brain_controls(state: State[Screen]) -> None:
-    uploads.switch(state, "brain", "Use your loaded brain")
     controls.setting(state, "policy")
     if state.screen.policy == "epsilon":
         controls.setting(state, "epsilon")
