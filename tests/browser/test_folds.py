@@ -190,7 +190,7 @@ def test_brains_out_and_in(visit):
 
 
 def test_sand_in_front_of_a_trained_car(visit):
-    viewer = visit("car?map=open&new_sand=cope")
+    viewer = visit("car?map=open&new_sand=cope&watch=drive")
     viewer.fold("Take home")
     brain = viewer.download("last_brain.pth")
     viewer.page.get_by_role("slider", name="Scrubber").fill("20")
@@ -200,8 +200,8 @@ def test_sand_in_front_of_a_trained_car(visit):
     expect(viewer.stage.locator(".step")).to_contain_text("Step 20 of")
     viewer.page.get_by_role("slider", name="Scrubber").press("End")
     assert viewer.download("last_brain.pth") == brain and int(viewer.figures[0]) >= 30
-    viewer.press("World")
     with viewer.new_scene():
-        viewer.choose("On new sand", "Go on learning")
-    viewer.page.keyboard.press("Escape")
+        viewer.stage.get_by_role("combobox", name="On new sand").select_option("Go on learning")
     assert viewer.download("last_brain.pth") != brain and int(viewer.figures[0]) >= 30
+    viewer.slide("Brain after step", "Home")
+    assert int(viewer.figures[0]) < 36

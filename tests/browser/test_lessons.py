@@ -10,7 +10,7 @@ SLIDERS = {
     "forward": ["Input 0", "Input 1", "Hidden size", "Depth"],
     "descent": ["Learning rate", "Hidden size", "Steps"],
     "classifier": ["Learning rate", "Hidden size", "Steps"],
-    "car": ["Learning rate", "Hidden size", "Steps", "Brain after step"],
+    "car": ["Learning rate", "Hidden size", "Steps"],
 }
 
 

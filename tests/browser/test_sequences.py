@@ -42,6 +42,7 @@ MENUS = {
     "classifier": ("Data", "Dataset", ["Ring", "Moons", "Two clouds"]),
     "car": ("World", "Map", ["Open", "Road", "Walls"]),
 }
+COUNTED = "stage => [...(stage.player.scene.acts.at(-1).counted?.numbers ?? [])]"
 
 
 @cache
@@ -91,12 +92,17 @@ class Walk:
             ):
                 return
             self.viewer.press("Switch the node off or on")
+        elif self.lesson == "car":
+            for name in "Play shows", "On new sand":
+                if (menu := self.viewer.stage.get_by_role("combobox", name=name)).count():
+                    with self.viewer.rerun():
+                        menu.select_option(index=int(not menu.evaluate("m => m.selectedIndex")))
         elif self.lesson == "descent":
             if "by_hand" not in self.viewer.query:
                 with self.viewer.rerun():
                     self.page.get_by_text("By hand", exact=True).click()
             self.drag()
-        elif self.lesson != "car" and "table" not in self.viewer.query:
+        elif "table" not in self.viewer.query:
             self.viewer.fold("Edit")
             if self.viewer.query.get("drawing") == CLEARED or "coordinates" in self.viewer.query:
                 return
@@ -223,7 +229,10 @@ class Walk:
         assert options["id"] == scene  # which holds the picture and figures of every step
         assert [each.value for each in stranger.metric] in ([], figures)
         shown, last = step.replace(",", "").split()[1::2]
-        assert (int(last) if options["at"] < 0 else math.ceil(options["at"])) == int(shown)
+        if counted := self.viewer.stage.evaluate(COUNTED):
+            assert counted[math.floor(options["at"])] == int(shown)
+        else:
+            assert (int(last) if options["at"] < 0 else math.ceil(options["at"])) == int(shown)
         assert tab == ([stranger.session_state[f"{self.lesson}_tabs"]] if stranger.tabs else [])
 
     def check_work(self):

@@ -37,7 +37,7 @@ def test_play_pause_step_and_scrub_without_the_server(visit, lesson):
     viewer.page.on(
         "websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame))
     )
-    viewer.open(lesson)
+    viewer.open("car?watch=drive" if lesson == "car" else lesson)  # which has a frame a step
     expect(step(viewer)).to_have_text(re.compile(r"Step ([\d,]+) of \1$"))
     finished, before = viewer.picture, len(sent)
 

@@ -88,6 +88,16 @@ def machine(lesson):
             self.history.append(self.state.address)
             self.state.update(steps=steps)
 
+        @rule(data=st.data())
+        def choose_on_the_stage(self, data):
+            if lesson == "car":
+                name = data.draw(st.sampled_from(["new_sand", "watch"]))
+                value = data.draw(st.sampled_from(list(model.control(name).choices)))
+                ground = self.state.screen.ground.sand
+                self.state.receive(Report(name="set", setting=name, value=value))
+                assert (self.state.screen.ground.sand == ground).all()
+                self.made()
+
         @rule()
         def pin(self):
             self.state.update(pin=self.state.screen.as_pin)
@@ -171,7 +181,7 @@ def test_a_removed_input_is_one_undo_away():
 
 def test_sand_painted_for_the_test_stays_when_the_car_retrains():
     state = State("car", screen_of("car"), {"new_sand": "cope", "test_drawing": "1.AQIA8Hg8"})
-    state.update(new_sand="retrain")
+    state.receive(Report(name="set", setting="new_sand", value="retrain"))
     assert state.address == {"drawing": "1.AQIA8Hg8"}
 
 
