@@ -12,6 +12,7 @@ from nnlib.progress import Progress, unwatched
 
 _EXPLODED = 1e30
 _KEPT_PASSES = 40
+_STEPS_A_REPORT = 100
 
 
 class Pass(NamedTuple):
@@ -45,7 +46,8 @@ def descend(settings: Settings | None = None, *, progress: Progress = unwatched)
     losses, passes = [loss], [Pass(0, layers, loss, gradients)]
     kept = set(np.geomspace(1, settings.steps, _KEPT_PASSES).round().tolist())
     for step in range(1, settings.steps + 1):
-        progress((step - 1) / settings.steps)
+        if step % _STEPS_A_REPORT == 1:
+            progress((step - 1) / settings.steps)
         before, used = layers, gradients
         moved = update(before, used, settings.learning_rate, settings.train_biases)
         layers = [Layer(*layer) for layer in moved]

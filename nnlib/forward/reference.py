@@ -23,17 +23,17 @@ TRAIN_BIASES = False
 
 @np.errstate(over="ignore")
 def sigmoid(z: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-z))
+    return 1.0 / (1.0 + np.exp(-z))
 
 
-# Each activation's value at a weighted sum z, and its slope there.
+# Each activation's value at a weighted sum z, and its slope there, given that value a.
 FUNCTIONS: dict[str, tuple[Callable, Callable]] = {
-    "relu": (lambda z: np.maximum(z, 0), lambda z: np.where(z > 0, 1.0, 0.0)),
-    "leaky_relu": (lambda z: np.maximum(z, 0.01 * z), lambda z: np.where(z > 0, 1.0, 0.01)),
-    "silu": (lambda z: z * sigmoid(z), lambda z: sigmoid(z) * (1 + z * (1 - sigmoid(z)))),
-    "tanh": (np.tanh, lambda z: 1 - np.tanh(z) ** 2),
-    "sigmoid": (sigmoid, lambda z: sigmoid(z) * (1 - sigmoid(z))),
-    "linear": (lambda z: z, np.ones_like),
+    "relu": (lambda z: np.maximum(z, 0.0), lambda z, a: np.where(z > 0, 1.0, 0.0)),
+    "leaky_relu": (lambda z: np.maximum(z, 0.01 * z), lambda z, a: np.where(z > 0, 1.0, 0.01)),
+    "silu": (lambda z: z * sigmoid(z), lambda z, a: sigmoid(z) * (1 + z * (1 - sigmoid(z)))),
+    "tanh": (np.tanh, lambda z, a: 1.0 - a**2),
+    "sigmoid": (sigmoid, lambda z, a: a * (1.0 - a)),
+    "linear": (lambda z: z, lambda z, a: np.ones_like(z)),
 }
 
 Layers = Sequence[tuple[np.ndarray, np.ndarray]]
@@ -52,17 +52,18 @@ class Gradients(NamedTuple):
 
 
 def on_paper(total: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """`total`, but 0 where terms of this `size` left only rounding, as 0.1 + 0.2 - 0.3 does."""
-    return np.where(abs(total) < 1e-12 * abs(size), 0.0, total)
+    """Puts 0 in `total` where terms of this `size` left only rounding, as 0.1 + 0.2 - 0.3 does."""
+    total[abs(total) < 1e-12 * size] = 0.0
+    return total
 
 
 def forward(layers: Layers, activations: list[str], inputs: np.ndarray) -> Iterator[tuple]:
     """Each layer's inputs, sums, values and slopes. Its values are the next layer's inputs."""
     for (weights, biases), name in zip(layers, activations, strict=True):
         activation, slope = FUNCTIONS[name]
-        sums = on_paper(weights @ inputs + biases, abs(weights) @ abs(inputs))
+        sums = on_paper(weights.dot(inputs) + biases, abs(weights).dot(abs(inputs)))
         values = activation(sums)
-        yield inputs, sums, values, slope(sums)
+        yield inputs, sums, values, slope(sums, values)
         inputs = values
 
 
@@ -72,17 +73,18 @@ def backpropagate(
     """The loss on one row, and its gradients by the chain rule, from the output backwards."""
     passes = list(forward(layers, activations, row))
     _, _, outputs, _ = passes[-1]
-    errors = on_paper(outputs - targets, targets)
-    loss = share * float(errors @ errors)
+    errors = on_paper(outputs - targets, abs(targets))
+    loss = share * float(errors.dot(errors))
     by_value = share * 2 * errors
 
     gradients: list[Gradients] = []
     for weights, _ in reversed(layers):
         inputs, sums, values, slopes = passes.pop()
         by_sum = by_value * slopes  # since values = activation(sums)
-        by_weight, by_bias = np.outer(by_sum, inputs), by_sum  # sums = weights @ inputs + biases
+        by_weight, by_bias = by_sum[:, None] * inputs, by_sum  # a bias's input is 1
         gradients.insert(0, Gradients(inputs, sums, values, by_value, slopes, by_weight, by_bias))
-        by_value = on_paper(by_sum @ weights, abs(by_sum) @ abs(weights))  # of the layer before
+        if passes:  # on to the layer before
+            by_value = on_paper(by_sum.dot(weights), abs(by_sum).dot(abs(weights)))
     return loss, gradients
 
 
@@ -90,9 +92,9 @@ def update(layers: Layers, gradients: list[Gradients], rate: float, train_biases
     """One step of gradient descent: each weight moves against its gradient."""
     moved = []
     for (weights, biases), gradient in zip(layers, gradients, strict=True):
-        weights = on_paper(weights - rate * gradient.weights, weights)
+        weights = on_paper(weights - rate * gradient.weights, abs(weights))
         if train_biases:
-            biases = on_paper(biases - rate * gradient.biases, biases)
+            biases = on_paper(biases - rate * gradient.biases, abs(biases))
         moved.append((weights, biases))
     return moved
 

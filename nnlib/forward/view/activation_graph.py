@@ -61,7 +61,7 @@ def _shapes(activation: str, total: float) -> tuple[np.ndarray, ...]:
     margin = 0.12 * np.ptp(values)
     bounds = -reach, values.min() - margin, reach, values.max() + margin
     point = plotting.to_panel(np.array([total, function(total)]), bounds)
-    along = np.array([0.5 / reach, slope(total) / (bounds[3] - bounds[1])])
+    along = np.array([0.5 / reach, slope(total, function(total)) / (bounds[3] - bounds[1])])
     along *= _TANGENT / np.hypot(*along)
     x, y = plotting.to_panel(np.zeros(2), bounds)
     axes = np.array([[(0, y), (1, y)], [(x, 0), (x, 1)]])
