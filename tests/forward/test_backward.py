@@ -319,3 +319,16 @@ def test_the_page_opens_on_the_table_below_the_stage():
     )
     _, (loss, _) = autograd(Settings())
     assert numbers_in(*figures_of(app)) == near([loss], 6)
+
+
+@pytest.mark.parametrize(("rate", "offered"), [("0.00001", True), ("1", False)])
+def test_exploded_weights_are_not_offered(rate, offered):
+    query = {"view": "backward", "activation": "linear", "steps": "5", "learning_rate": rate}
+    labels = [button.label for button in opened("forward", query).button]
+    assert ("Use the new weights" in labels) == offered
+
+
+def test_a_long_descent_reports_now_and_then():
+    shares = []
+    forward.descend(forward.Settings(steps=400), progress=shares.append)
+    assert shares == [0, 0.25, 0.5, 0.75]

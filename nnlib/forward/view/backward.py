@@ -24,8 +24,9 @@ def fold(state: State) -> None:
         )
         if state.screen.view == "forward":
             controls.button(state, "Play it on the stage", lambda: state.update(view="backward"))
-        learnt = settings.with_layers(descent.after)
-        controls.button(state, "Use the new weights", lambda: state.update(weights=learnt))
+        if not descent.diverged:
+            learnt = settings.with_layers(descent.after)
+            controls.button(state, "Use the new weights", lambda: state.update(weights=learnt))
     st.caption(
         f"Step {steps:,}, from the output backwards. ∂loss/∂node is the gradient by a node's value."
     )
