@@ -9,6 +9,7 @@ from nnlib.errors import InputError
 from nnlib.perceptron import Settings, orders, theory
 from nnlib.perceptron.view import charts
 from nnlib.perceptron.view.scene import scene
+from nnlib.perceptron.view.screen import Screen
 from nnlib.stage.scene import Labels
 from nnlib.ui.state import State
 from tests.screens import opened, screen_of
@@ -123,3 +124,9 @@ def test_the_fold_sums_up_the_orders():
     updates = perceptron.random_orders(Settings(dataset="target")).updates
     app = opened("perceptron", {"dataset": "target"}, "Random orders")
     assert any(f"fewest {updates.min()}," in each.value for each in app.caption)
+
+
+def test_a_zero_start_stays_zero_with_more_coordinates():
+    more = {"target_coordinates": 10}
+    assert Screen(dataset="target", start=(0, 0, 0)).after(more).start == (0,) * 11
+    assert Screen(dataset="target", start=(0, 1, 0)).after(more).start == (0, 1, 0)

@@ -57,7 +57,10 @@ class Screen(perceptron.Settings, BaseScreen):
             changes = {"positive": -1, **changes}  # it is a place among one table's classes
         if changes.get("dataset") == "target" != self.dataset and not self.model:
             changes = {"steps": MOST_STEPS, **changes}  # points crowd the line, so it takes long
-        return super().after(changes)
+        screen = super().after(changes)
+        if screen.width != self.width and set(screen.start) == {0} and not screen.table:
+            return screen.replace(start=(0,) * (screen.width + 1))  # zero suits any width
+        return screen
 
     def changes_for(self, report: Report) -> Mapping[str, Any] | None:
         match report.name, report.ids, report.path:
