@@ -52,7 +52,7 @@ def updates(run: Run, frames: np.ndarray) -> list[str]:
             for at, part in enumerate(("slope", "intercept"))
         )
         units = " in standardised units" if problem.standardised else ""
-        texts.append(f"{said}{units}.\nNext: {', and '.join(sums)}.")
+        texts.append(f"{said}{units}. The next step:\n{', '.join(sums)}")
     return texts
 
 

@@ -39,10 +39,16 @@ def levels(steps: np.ndarray) -> np.ndarray:
 def dragged(
     neurons: int, placed: Sequence[Placed], neuron: int, place: float, level: float
 ) -> list[Placed]:
-    """With one neuron at `place`, and just high enough to bring the staircase to `level`."""
-    others = [each for each in placed if each[0] != neuron]
-    below = levels(stairs(neurons, [*others, (neuron, place, 0)]))[neuron]
-    return sorted([*others, (neuron, round(place, 3), round(float(level - below), 3))])
+    """With one neuron's knob at `place` and `level`. Knobs that were placed before stay there."""
+    tops = levels(stairs(neurons, placed))
+    knobs = {each: (at, tops[each]) for each, at, _ in placed if 0 <= each <= neurons}
+    knobs[neuron] = round(place, 3), level
+    moved, below = [], 0 if BIAS in knobs else _BIAS_HEIGHT
+    for each in sorted(knobs, key=lambda each: (each != BIAS, knobs[each][0], each)):
+        at, top = knobs[each]
+        moved.append((each, at, round(float(top - below), 3)))
+        below += moved[-1][2]
+    return sorted([*moved, *(each for each in placed if each[0] > neurons)])
 
 
 def build(

@@ -26,6 +26,7 @@ def test_the_start_moves_on_the_second_panel_by_pointer_and_by_key(visit):
 def test_a_neuron_placed_by_hand_changes_the_score_and_can_be_undone(visit):
     viewer = visit("descent?by_hand=1")
     flat = viewer.figures
+    expect(viewer.button("Play")).to_be_hidden()
     drag(viewer, (8 / 11, 0.5), (0.75, 0.75))
     assert viewer.query["placed"] == "(8,0.75,0.25)"
     assert float(viewer.figures[0]) < float(flat[0])

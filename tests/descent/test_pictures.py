@@ -16,6 +16,7 @@ from nnlib.descent.view.scene import scene
 from nnlib.descent.view.screen import Screen
 from nnlib.stage.packing import pack
 from nnlib.stage.scene import Lines, Path
+from nnlib.ui import staging
 from nnlib.ui.reports import Report
 from tests.screens import NOT_A_NUMBER
 
@@ -96,6 +97,30 @@ def test_ten_neurons_dragged_onto_the_points_match_the_curve():
         knobs = scene([built()], screen.placed).acts[0].panels[0].layers[-1].xy
         assert knobs[neuron, 1] == pytest.approx(place[1], abs=0.002)
     assert flat <= 0 and built().train.explained[-1] > 0.97
+
+
+def test_a_placed_knob_stays_when_another_moves():
+    placed = [(9, 0.9, 0.1)]  # out of view
+    for drag in (1, 0.2, 0.7), (2, 0.4, 0.5), (1, 0.2, 0.9):
+        placed = hand.dragged(3, placed, *drag)
+    assert placed == [(1, 0.2, 0.4), (2, 0.4, -0.4), (9, 0.9, 0.1)]  # Nielsen's bump, taller
+    for drag in (0, 0, 0.1), (1, 0.6, 0.9):
+        placed = hand.dragged(3, placed, *drag)
+    assert hand.levels(hand.stairs(3, placed)) == pytest.approx([0.1, 0.9, 0.5, 0.9])
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"by_hand": True, "hidden": (20,)}, "your placed neurons · Noise 0.5"),
+        ({}, "your starting point · Noise 0.5 · Race on"),
+        ({"hidden": (20,)}, "Noise 0.5 · Activation ReLU · Race on"),
+    ],
+)
+def test_the_summary_names_only_what_plays_a_part(changes, said):
+    work = {"start": (1, 1), "placed": [(1, 0.5, 0.1)]}
+    screen = Screen(noise=0.5, activation="relu", race=True, **work, **changes)
+    assert staging.summary(screen, [], [] if screen.by_hand else ["hidden"]) == said
 
 
 def test_a_neuron_set_by_hand_is_a_sigmoid_step():

@@ -45,8 +45,8 @@ def _facts(run: descent.Run) -> str:
         )
     if not run.following:
         return f"The loss on {points} is {number(run.loss, 3)}."
-    sampled = f" The slice uses {MOST_ROWS} of the first." if len(problem.train) > MOST_ROWS else ""
-    return f"It learns from {points}, with {len(problem.test):,} held out.{sampled}"
+    sampled = f" (the slice uses {MOST_ROWS})" if len(problem.train) > MOST_ROWS else ""
+    return f"It learns from {points}{sampled}, with {len(problem.test):,} held out."
 
 
 def _neurons(run: descent.Run) -> None:

@@ -53,9 +53,7 @@ def _caption(track: panels.Track, by_hand: bool, sliced: bool) -> Caption:
     if not len(run.problem.train):
         return Caption([""])
     if by_hand:
-        return Caption(
-            ["Each green curve is one neuron's own step, and the bold one is their sum."]
-        )
+        return Caption(["Each green knob sets one neuron's step. The bold curve is their sum."])
     if run.is_line and run.following:
         return Caption(explanation.updates(run, frames), pinned_line=1)
     scores = [f"Training loss {number(loss, 3)}" for loss in run.train.losses[frames]]

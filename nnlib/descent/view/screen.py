@@ -22,6 +22,8 @@ from nnlib.ui.state import State
 from nnlib.ui.work import Done
 
 MOST_BY_HAND = 20
+_LINE, _NETWORK = ("start", "standardise"), ("activation", "train_share")
+_TRAINING = "learning_rate", "hidden", "steps", "seed", "optimizer", "race", "batch_size"
 
 
 class Screen(descent.Settings, BaseScreen):
@@ -56,6 +58,13 @@ class Screen(descent.Settings, BaseScreen):
     ] = ()
     table: Annotated[UploadName, Control("Table")] = ""
     model: Annotated[UploadName, Control("Loaded model")] = ""
+
+    @property
+    def unlisted(self) -> tuple[str, ...]:
+        """Also whatever plays no part in this picture."""
+        if self.by_hand:
+            return *self.UNLISTED, *_LINE, *_NETWORK, *_TRAINING
+        return *self.UNLISTED, "placed", *(_LINE if self.hidden else _NETWORK)
 
     @property
     def shows_line(self) -> bool:
