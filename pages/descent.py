@@ -23,15 +23,16 @@ named = [] if own_points else ["dataset"]
 
 if screen.by_hand:
     page.toolbar({"Data": data_controls}, random=False, toggles=["by_hand"])
-    lead = "No training: drag each neuron's knob onto the points, from left to right."
+    lead = "No training: drag the knobs, from left to right, until the curve follows the points."
     dials = staging.dials(screen, "neurons", "steepness")
 else:
     groups = {"Data": data_controls, "Training": training_controls}
     page.toolbar(groups, random=bool(screen.hidden) or not screen.start, toggles=["by_hand"])
-    lead = "Each step moves every parameter a little way down the slope of the loss."
+    lead = "The gradient of the loss says which way is downhill, and steers each step."
     dials = staging.dials(screen, "learning_rate", "hidden", "steps")
     named.append("optimizer")
-page.stage(scene, lambda screen: scene_arguments(page, screen), lead, dials, named)
+without = ["transport"] if screen.by_hand and (page.pinned or screen).by_hand else []
+page.stage(scene, lambda screen: scene_arguments(page, screen), lead, dials, named, without=without)
 
 trained = runs_of(page, screen)
 runs = [each.value for each in trained]

@@ -108,7 +108,8 @@ class Page(Generic[Screen]):
         """Play `scene(*arguments(screen))`, beside the pinned screen's if there is one.
 
         `lead` must be true at every step. The summary always has the `named` settings. If there
-        is no scene to show, the page says why and ends here. `without` can name "play" and "step".
+        is no scene to show, the page says why and ends here. `without` can name "play", "step"
+        and the whole "transport".
         """
         screen, lost, refusals = self.screen, uploads.lost(self.state), list[str]()
         dials = [*dials, *self._extra_dials(dials)]

@@ -43,6 +43,11 @@ class BaseScreen(BaseSettings):
         return (getattr(self, "seed", 0) + 1) % 1_000_000
 
     @property
+    def unlisted(self) -> tuple[str, ...]:
+        """`UNLISTED`, and any settings that this screen makes no use of."""
+        return self.UNLISTED
+
+    @property
     def draws_on(self) -> str:
         """The setting that takes the stage's strokes, if any."""
         return "drawing" if "drawing" in self.WORK else ""

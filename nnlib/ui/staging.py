@@ -50,7 +50,7 @@ def _dials_for(screen: BaseScreen, name: str) -> list[Dial]:
 
 def offered(screen: BaseScreen, taken: Sequence[str]) -> dict[str, str]:
     """The labels of the settings that could join those on the stage. Work is on the picture."""
-    left_out = {*screen.WORK, *BaseScreen.model_fields, *screen.UNLISTED, *taken}
+    left_out = {*screen.WORK, *BaseScreen.model_fields, *screen.unlisted, *taken}
     return {name: screen.control(name).label for name in screen.contents() if name not in left_out}
 
 
@@ -100,7 +100,8 @@ def summary(screen: BaseScreen, named: Sequence[str], on_stage: Sequence[str]) -
     changes = screen.changes()
     changed = [name for name in offered(screen, [*named, *on_stage]) if name in changes]
     # Whatever a preview would change is left out, so that the line stays true during a drag.
-    works = (screen.WORK[name] for name in screen.own_work if name not in on_stage)
+    left_out = {*on_stage, *screen.unlisted}
+    works = (screen.WORK[name] for name in screen.own_work if name not in left_out)
     lasting = [work.noun for work in works if not set(work.rests_on) & set(on_stage)]
     depths = [len(getattr(screen, name)) for name in on_stage if screen.control(name).layers]
     parts = [said(name, labelled=False) for name in named if name not in on_stage]

@@ -174,6 +174,8 @@ class Walk:
 
     def pause(self):
         scrubber = self.page.get_by_role("slider", name="Scrubber")
+        if "by_hand" in self.viewer.query and not scrubber.is_visible():
+            return  # there are no steps to pause at
         scrubber.fill(str(self.dice.randint(0, min(5, int(scrubber.get_attribute("max"))))))
 
     def present(self):

@@ -118,6 +118,7 @@ class Stage {
       hidden: !undo && !scene.drawable,
     });
     fillButtons(this, buttons);
+    this.part("transport").hidden = without.includes("transport");
     this.part("play").hidden = without.includes("play");
     this.part("back").hidden = this.part("forward").hidden = without.includes("step");
     this.controls.update(controls);
