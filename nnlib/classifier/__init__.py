@@ -1,11 +1,26 @@
 """A network that learns to sort points into classes, or to fit a surface."""
 
 from nnlib.classifier.advice import advise
+from nnlib.classifier.depth import gradient_sizes, hidden_view
 from nnlib.classifier.diagnosis import diagnose
 from nnlib.classifier.editing import edit
+from nnlib.classifier.playground import from_playground
 from nnlib.classifier.run import Run
 from nnlib.classifier.settings import Settings
 from nnlib.classifier.sweeps import map_of, seeds_of, sweep
 from nnlib.classifier.training import train
 
-__all__ = ["Run", "Settings", "advise", "diagnose", "edit", "map_of", "seeds_of", "sweep", "train"]
+__all__ = [
+    "Run",
+    "Settings",
+    "advise",
+    "diagnose",
+    "edit",
+    "from_playground",
+    "gradient_sizes",
+    "hidden_view",
+    "map_of",
+    "seeds_of",
+    "sweep",
+    "train",
+]

@@ -1,6 +1,6 @@
 """Advice that has been tested: train a few nearby settings, and report what helped."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +43,7 @@ _WORDS = {
     "optimizer": "{}",
     "batch_size": "batch size {}",
     "decay": "no decay",
+    "schedule": "no changes during training",
 }
 _LONGEST = 170  # characters in a sentence; changes that do not fit are only counted
 
@@ -60,12 +61,17 @@ class _Cure(NamedTuple):
     changes: dict[str, Any]
 
 
-def advise(run: Run, *, progress: Progress = unwatched) -> Advice | None:
-    """What helped an unwell run. None if it is healthy, or if no cure could be tried."""
+def advise(
+    run: Run, fixed: Collection[str] = (), *, progress: Progress = unwatched
+) -> Advice | None:
+    """What helped an unwell run. None if it is healthy, or if no cure could be tried.
+
+    No cure changes a setting that is named in `fixed`.
+    """
     diagnosis = diagnose(run)
     if diagnosis is None or diagnosis.kind in ("empty", "one class"):
         return None
-    cures = _affordable(run, _cures(run, diagnosis.kind))
+    cures = _affordable(run, _cures(run, diagnosis.kind), fixed)
     if not cures:
         return None
 
@@ -87,6 +93,7 @@ def advise(run: Run, *, progress: Progress = unwatched) -> Advice | None:
 
 def _cures(run: Run, symptom: str) -> Iterator[_Cure]:
     """The likeliest first."""
+    yield _Cure("schedule", "A change during training holds it back", {"schedule": ()})
     if symptom != "overfitting":
         yield from _closer_fits(run, symptom)
     if run.train_accuracy - run.test_accuracy > GAP and beats_guessing(run):
@@ -159,15 +166,15 @@ def _stop(name: str, value: float) -> Any:
     return min(Settings.control(name).stops, key=lambda stop: abs(stop - value))
 
 
-def _affordable(run: Run, cures: Iterator[_Cure]) -> list[_Cure]:
+def _affordable(run: Run, cures: Iterator[_Cure], fixed: Collection[str]) -> list[_Cure]:
     """The distinct cures that fit the budget, each cut down to what it changes."""
     kept: list[_Cure] = []
     left = ADVICE_BUDGET
     for cure in cures:
         settings = run.settings.replace(**cure.changes)
-        values = {name: getattr(settings, name) for name in cure.changes}
+        values = {name: getattr(settings, name) for name in cure.changes if name not in fixed}
         changes = {name: new for name, new in values.items() if new != getattr(run.settings, name)}
-        work = _trial_work(run, settings)
+        work = _trial_work(run, run.settings.replace(**changes))
         if changes and work <= left and all(changes != other.changes for other in kept):
             kept.append(cure._replace(changes=changes))
             left -= work

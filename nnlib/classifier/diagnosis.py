@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnlib.classifier.run import HISTORY_ROWS, Run
+from nnlib.classifier.schedule import phases
 from nnlib.classifier.scoring import score_text
 from nnlib.wording import number, percent
 
@@ -37,7 +38,9 @@ def diagnose(run: Run) -> Diagnosis | None:
     if run.train_accuracy >= _GOOD_FIT and not run.test_accuracy < _POOR_TEST:
         return _improving(run, 0.2) if run.train_accuracy < _FULL_FIT else None
 
-    barely_begun = run.settings.steps * run.settings.learning_rate < 1
+    barely_begun = (
+        sum((stop - start) * now.learning_rate for start, stop, now in phases(run.settings)) < 1
+    )
     return (
         _identical(run)
         or _unstable(run)
@@ -101,7 +104,8 @@ def _unstable(run: Run) -> Diagnosis | None:
     """Big steps, and a loss that leaps both ways but ends no lower than it had already been."""
     early, late = np.split(run.train.losses, [np.searchsorted(run.steps, run.steps[-1] / 4)])
     leaps = (late[1:] > _JUMP * late[:-1]).any() and (late[:-1] > _JUMP * late[1:]).any()
-    if run.settings.learning_rate < _HIGH_RATE or not leaps or late[-1] < early.min():
+    rate = phases(run.settings)[-1].settings.learning_rate
+    if rate < _HIGH_RATE or not leaps or late[-1] < early.min():
         return None
     return Diagnosis(
         "unstable",

@@ -8,11 +8,11 @@ from nnlib.classifier.inputs import INPUTS, PLAIN, make_inputs
 from nnlib.classifier.settings import MAX_CLASSES, Settings
 from nnlib.data import Dataset
 from nnlib.data.drawing import Bounds, draw_points
-from nnlib.data.generators import generate
+from nnlib.data.generators import SHAPES, generate
 from nnlib.data.preparation import Scale, frame_around, split
 from nnlib.errors import InputError
 
-LESSON_BOUNDS = (-3.0, -3.0, 3.0, 3.0)
+_FOR_REGRESSION = {"cross_entropy": "squared", "tanh_squared": "half_squared"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,15 @@ class Problem:
     @property
     def threshold(self) -> float:
         """Where a lone output changes from the first class to the second."""
-        return 0.5 if self.loss == "squared" and not self.dataset.regression else 0
+        aims_at_0_and_1 = self.loss in ("squared", "half_squared") and not self.dataset.regression
+        return 0.5 if aims_at_0_and_1 else 0
+
+    @property
+    def margin(self) -> float:
+        """How far past the threshold an output must be to look sure."""
+        if self.dataset.regression:
+            return 1
+        return {"cross_entropy": 4, "tanh_squared": 1}.get(self.loss, 0.5)
 
     def inputs(self, points: np.ndarray) -> np.ndarray:
         """[rows, features] in the user's units to the network's [rows, inputs]."""
@@ -49,7 +57,8 @@ class Problem:
         if self.dataset.regression:
             return self.dataset.labels[rows, None]
         index = self.dataset.class_index[rows, None]
-        return (index == np.arange(self.outputs) if self.outputs > 1 else index).astype(float)
+        wanted = (index == np.arange(self.outputs) if self.outputs > 1 else index).astype(float)
+        return 2 * wanted - 1 if self.loss == "tanh_squared" else wanted
 
     def predicted(self, outputs: np.ndarray) -> np.ndarray:
         """The class numbers [..., rows] that outputs [..., outputs, rows] stand for."""
@@ -67,7 +76,7 @@ class Problem:
             best = outputs.max(axis=-2, keepdims=True)
             second = np.where(outputs < best, outputs, -np.inf).max(axis=-2, keepdims=True)
             rival = np.where(outputs < best, best, second)
-        return np.tanh((outputs - rival) * (2 if self.loss == "squared" else 0.25))
+        return np.tanh((outputs - rival) / self.margin)
 
     @property
     def picture_note(self) -> str:
@@ -93,10 +102,7 @@ def pose(settings: Settings, dataset: Dataset | None = None) -> Problem:
     """The settings' own dataset as it is, or the user's shuffled, stratified and scaled."""
     measured = dataset is not None
     if dataset is None:
-        made = generate(
-            settings.dataset, settings.points, settings.noise, settings.sample, settings.classes
-        )
-        dataset, origin = draw_points(made, settings.drawing, LESSON_BOUNDS)
+        dataset, origin = draw_points(_generated(settings), settings.drawing, _frame(settings))
         train, test = _lesson_split(origin, round(settings.points * settings.train_share))
     else:
         if not len(dataset):
@@ -116,10 +122,27 @@ def pose(settings: Settings, dataset: Dataset | None = None) -> Problem:
         test=test,
         derived=derived,
         scale=Scale.of(inputs) if measured else Scale.none(inputs.shape[1]),
-        loss="squared" if dataset.regression else settings.loss,
-        bounds=frame_around(points) if measured else LESSON_BOUNDS,
+        loss=_FOR_REGRESSION.get(settings.loss, settings.loss)
+        if dataset.regression
+        else settings.loss,
+        bounds=frame_around(points) if measured else _frame(settings),
         centre=points[train].mean(axis=0) if measured else np.zeros(2),
     )
+
+
+def _generated(settings: Settings) -> Dataset:
+    made = generate(
+        settings.dataset, settings.points, settings.noise, settings.sample, settings.classes
+    )
+    if made.regression or not settings.added_classes:
+        return made
+    classes = min(MAX_CLASSES, len(made.classes) + settings.added_classes)
+    return Dataset(made.points, made.labels, classes=range(classes))
+
+
+def _frame(settings: Settings) -> Bounds:
+    reach = SHAPES[settings.dataset].reach
+    return -reach, -reach, reach, reach
 
 
 def _lesson_split(origin: np.ndarray, trained: int) -> tuple[np.ndarray, np.ndarray]:

@@ -15,12 +15,14 @@ START = "normal"
 SEED = 0
 LOSS = "squared"
 L1 = 0.0
+PRUNE = False  # whether a weight that L1 takes across zero stays there
 L2 = 0.01
 OPTIMIZER = "adam"
 LEARNING_RATE = 0.001
 DECAY = 1.0  # multiplies the rate every 10 steps
 BATCH_SIZE = 30
 STEPS = 70_000
+SCHEDULE: list[tuple[int, str, float]] = []  # after so many steps, a setting takes a new value
 
 
 def make_inputs(points: np.ndarray) -> np.ndarray:
@@ -43,10 +45,14 @@ def build_model() -> nn.Sequential:
     random = np.random.RandomState(SEED)
     modules = []
     for inputs, outputs in pairwise(SIZES):
-        variance = {"normal": 1, "he": 2 / inputs, "xavier": 2 / (inputs + outputs), "zeros": 0}
-        weights = torch.tensor(random.randn(outputs, inputs) * variance[START] ** 0.5)
+        if START == "uniform":
+            weights = random.uniform(-0.5, 0.5, (outputs, inputs))
+        else:  # "zeros" and "blank" have no variance
+            variance = {"normal": 1, "he": 2 / inputs, "xavier": 2 / (inputs + outputs)}
+            weights = random.randn(outputs, inputs) * variance.get(START, 0) ** 0.5
+        biases = torch.full([outputs], {"uniform": 0.1, "blank": 0.0}.get(START, 0.01))
         layer = nn.Linear(inputs, outputs)
-        layer.load_state_dict({"weight": weights, "bias": torch.full([outputs], 0.01)})
+        layer.load_state_dict({"weight": torch.tensor(weights), "bias": biases})
         modules += [layer, getattr(nn, ACTIVATION)()]
     return nn.Sequential(*modules[:-1])
 
@@ -63,13 +69,30 @@ def cross_entropy(outputs: Tensor, targets: Tensor) -> Tensor:
     return functional.cross_entropy(outputs, targets)
 
 
-LOSSES = {"squared": squared, "cross_entropy": cross_entropy}
+LOSSES = {
+    "squared": squared,
+    "cross_entropy": cross_entropy,
+    "half_squared": lambda outputs, targets: squared(outputs, targets) / 2,
+    "tanh_squared": lambda outputs, targets: squared(outputs.tanh(), targets) / 2,
+}
+
+
+def settings_after(steps: int) -> dict[str, float]:
+    first = {"learning_rate": LEARNING_RATE, "batch_size": BATCH_SIZE, "l1": L1, "l2": L2}
+    return first | {name: value for step, name, value in SCHEDULE if step <= steps}
 
 
 def penalty(model: nn.Sequential) -> Tensor:
     """The price of large weights. Biases go free."""
     weights = torch.cat([part.flatten() for part in model.parameters() if part.dim() == 2])
-    return L1 * weights.abs().sum() + L2 * weights.square().sum() / 2
+    last = settings_after(STEPS - 1)
+    return last["l1"] * weights.abs().sum() + last["l2"] * weights.square().sum() / 2
+
+
+def prune(weights: Tensor, pull: Tensor, held: Tensor) -> None:
+    """Move the weights by L1's pull. Those that it takes across zero are held there for good."""
+    held |= weights * (weights - pull) < 0
+    weights.sub_(pull).masked_fill_(held, 0)
 
 
 def train(model: nn.Sequential, inputs: Tensor, targets: Tensor, steps: int) -> None:
@@ -81,24 +104,33 @@ def train(model: nn.Sequential, inputs: Tensor, targets: Tensor, steps: int) -> 
     else:
         momentum = 0.9 if OPTIMIZER == "momentum" else 0
         optimizer = torch.optim.SGD(parameters, LEARNING_RATE, momentum)
-    schedule = torch.optim.lr_scheduler.StepLR(optimizer, 10, DECAY)
+    decay = torch.optim.lr_scheduler.StepLR(optimizer, 10, DECAY)
+    group, undecayed = optimizer.param_groups[0], LEARNING_RATE
+    held = {part: torch.zeros_like(part).bool() for part in parameters if PRUNE and part.dim() == 2}
 
-    rows = len(inputs)
-    wrapped = torch.arange(rows + BATCH_SIZE) % rows  # batches go in order, and wrap round
+    rows, first = len(inputs), 0
+    largest = max([BATCH_SIZE, *(size for _, name, size in SCHEDULE if name == "batch_size")])
+    wrapped = torch.arange(rows + int(largest)) % rows  # batches go in order, and wrap round
     inputs, targets = inputs[wrapped], targets[wrapped]
     for step in range(steps):
-        first = step * BATCH_SIZE % rows
-        batch = slice(first, first + BATCH_SIZE)
+        now = settings_after(step)
+        group["lr"] *= now["learning_rate"] / undecayed
+        batch = slice(first, first + int(now["batch_size"]))
+        first, undecayed = batch.stop % rows, now["learning_rate"]
+
         loss = LOSSES[LOSS](model(inputs[batch]), targets[batch])
         gradients = torch.autograd.grad(loss, parameters)
         for part, gradient in zip(parameters, gradients, strict=True):
             if part.dim() == 2:  # the penalty's gradient, which is quicker to add by hand
-                gradient.add_(part.data, alpha=L2)
-                if L1:
-                    gradient.add_(part.data.sign(), alpha=L1)
+                gradient.add_(part.data, alpha=now["l2"])
+                if now["l1"] and not PRUNE:
+                    gradient.add_(part.data.sign(), alpha=now["l1"])
             part.grad = gradient
+        pulls = {part: group["lr"] * now["l1"] * part.data.sign() for part in held}
         optimizer.step()
-        schedule.step()
+        for part, pull in pulls.items():
+            prune(part.data, pull, held[part])
+        decay.step()
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from nnlib.classifier.problem import Problem
+from nnlib.classifier.schedule import in_force, phases
 from nnlib.classifier.settings import Settings
 from nnlib.engine.blueprint import Layer, to_module
 from nnlib.engine.losses import row_losses
@@ -44,6 +45,15 @@ class Run:
     @property
     def test_accuracy(self) -> float:
         return float(self.test.accuracies[-1])
+
+    @property
+    def epochs(self) -> np.ndarray:
+        """The passes through the training rows at each snapshot."""
+        seen = [
+            (self.steps.clip(start, stop) - start) * settings.batch_size
+            for start, stop, settings in phases(self.settings)
+        ]
+        return np.sum(seen, axis=0) / max(1, len(self.problem.train))
 
     @property
     def best_step(self) -> int:
@@ -107,7 +117,8 @@ def assess(
         parts.append(scores)
 
     weights = np.concatenate([layer.weights.ravel() for layer in final], dtype=float)
-    penalty = settings.l1 * np.abs(weights).sum() + settings.l2 * np.square(weights).sum() / 2
+    last = in_force(settings, int(steps[-1]) - 1)
+    penalty = last.l1 * np.abs(weights).sum() + last.l2 * np.square(weights).sum() / 2
     loss = float(_score(problem, outputs, everything).losses[0] + penalty)
     return Run(settings, problem, steps, history, parts[0], parts[1], outputs[0], loss, diverged_at)
 
@@ -119,6 +130,7 @@ def _score(problem: Problem, outputs: np.ndarray, rows: np.ndarray) -> Scores:
     with np.errstate(all="ignore"):  # the last snapshots of a diverging run overflow
         losses = row_losses(problem.loss, outputs, targets).mean(axis=-1)
     if problem.dataset.regression:
-        return Scores(losses, 1 - losses / (targets.var() or 1))
+        squared = 2 * losses if problem.loss == "half_squared" else losses
+        return Scores(losses, 1 - squared / (targets.var() or 1))
     right = problem.predicted(outputs) == problem.dataset.class_index[rows]
     return Scores(losses, right.mean(axis=-1))

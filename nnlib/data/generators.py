@@ -1,6 +1,6 @@
-"""Made-up datasets in two dimensions, all inside about [-3, 3] and in random order.
+"""Made-up datasets in two dimensions, in random order. Those here lie inside about [-3, 3].
 
-A shape is a function of (random, rows, classes) that returns points and labels.
+A shape is a function of (random, rows, classes, noise) that returns points and labels.
 """
 
 from collections.abc import Callable
@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
+from nnlib.data import playground
 from nnlib.data.dataset import Dataset
+from nnlib.data.playground import Sample
 from nnlib.errors import InputError
 
-Sample = tuple[np.ndarray, np.ndarray]
+Sampler = Callable[[RandomState, int, int, float], Sample]
 
 
 def _polar(radius: np.ndarray | float, angle: np.ndarray) -> np.ndarray:
@@ -67,34 +69,54 @@ def _hills(random: RandomState, rows: int, classes: int) -> Sample:
     return points, np.cos(points[:, 0] * np.pi / 2) * np.sin(points[:, 1] * np.pi / 3)
 
 
+def _straying(exact: Callable[[RandomState, int, int], Sample]) -> Sampler:
+    """With noise that moves the points after they are labelled."""
+
+    def sample(random: RandomState, rows: int, classes: int, noise: float) -> Sample:
+        points, labels = exact(random, rows, classes)
+        return points + noise * random.randn(rows, 2), labels
+
+    return sample
+
+
 class Shape(NamedTuple):
     label: str
-    sample: Callable[[RandomState, int, int], Sample]
+    sample: Sampler
     regression: bool = False
+    reach: float = 3.0  # of its picture, each way from the origin
+
+
+def _playground(label: str, sample: Sampler, regression: bool = False) -> Shape:
+    return Shape(f"Playground's {label}", sample, regression, playground.REACH)
 
 
 SHAPES = {
-    "circle": Shape("Circle", _circle),
-    "ring": Shape("Ring", _ring),
-    "xor": Shape("XOR", _xor),
-    "clouds": Shape("Two clouds", _clouds),
-    "moons": Shape("Moons", _moons),
-    "spirals": Shape("Two spirals", _spirals),
-    "many_clouds": Shape("Many clouds", _many_clouds),
-    "plane": Shape("Plane (regression)", _plane, regression=True),
-    "hills": Shape("Hills (regression)", _hills, regression=True),
+    "circle": Shape("Circle", _straying(_circle)),
+    "ring": Shape("Ring", _straying(_ring)),
+    "xor": Shape("XOR", _straying(_xor)),
+    "clouds": Shape("Two clouds", _straying(_clouds)),
+    "moons": Shape("Moons", _straying(_moons)),
+    "spirals": Shape("Two spirals", _straying(_spirals)),
+    "many_clouds": Shape("Many clouds", _straying(_many_clouds)),
+    "plane": Shape("Plane (regression)", _straying(_plane), regression=True),
+    "hills": Shape("Hills (regression)", _straying(_hills), regression=True),
+    "playground_circle": _playground("circle", playground.circle),
+    "playground_xor": _playground("XOR", playground.xor),
+    "playground_gauss": _playground("clouds", playground.gauss),
+    "playground_spiral": _playground("spirals", playground.spiral),
+    "playground_plane": _playground("plane (regression)", playground.plane, regression=True),
+    "playground_cones": _playground("cones (regression)", playground.cones, regression=True),
 }
 
 
 def generate(
     shape: str = "circle", rows: int = 600, noise: float = 0, seed: int = 2, classes: int = 3
 ) -> Dataset:
-    """Noise moves points after they are labelled. Only `many_clouds` has more than two classes."""
+    """Only `many_clouds` has more than two classes."""
     if shape not in SHAPES:
         raise InputError(f"Dataset must be one of: {', '.join(SHAPES)}.")
     random, classes = RandomState(seed), classes if shape == "many_clouds" else 2
-    points, labels = SHAPES[shape].sample(random, rows, classes)
-    points = points + noise * random.randn(rows, 2)
+    points, labels = SHAPES[shape].sample(random, rows, classes, noise)
     if SHAPES[shape].regression:
         return Dataset(points, labels, label_name="value", regression=True)
     return Dataset(points, labels.astype(int), classes=range(classes))

@@ -7,8 +7,14 @@ from nnlib.engine.compiler import routine
 from nnlib.engine.network import Network
 from nnlib.engine.simd.vectors import LANES, clip, lane_numbers, load, spread, store, where
 
-LOSSES = {"squared": "Squared error", "cross_entropy": "Cross-entropy", "smooth_l1": "Smooth L1"}
-SQUARED, CROSS_ENTROPY, SMOOTH_L1 = range(len(LOSSES))
+LOSSES = {
+    "squared": "Squared error",
+    "cross_entropy": "Cross-entropy",
+    "smooth_l1": "Smooth L1",
+    "half_squared": "Half squared error",
+    "tanh_squared": "Half squared error after tanh",
+}
+SQUARED, CROSS_ENTROPY, SMOOTH_L1, HALF_SQUARED, TANH_SQUARED = range(len(LOSSES))
 
 
 @routine
@@ -38,6 +44,12 @@ def set_deltas(network: Network, loss: int, targets: np.ndarray, start: int) -> 
                 delta = 2 * error
             elif loss == SMOOTH_L1:
                 delta = clip(error, 1)
+            elif loss == HALF_SQUARED:
+                delta = error
+            elif loss == TANH_SQUARED:
+                grown = exp_minus_one(2 * value)
+                tanh = grown / (grown + 2)
+                delta = (tanh - target) * (1 - tanh * tanh)
             else:
                 delta = (exp_minus_one(value - highest) + 1) / softmax_total - target
             store(network.deltas, first + output, lane, delta * share)
@@ -47,6 +59,9 @@ def row_losses(loss: str, outputs: np.ndarray, targets: np.ndarray) -> np.ndarra
     """The classifier's losses themselves: [..., outputs, rows] gives [..., rows]."""
     if loss == "squared":
         return np.square(outputs - targets).sum(axis=-2)
+    if loss in ("half_squared", "tanh_squared"):
+        answers = np.tanh(outputs) if loss == "tanh_squared" else outputs
+        return row_losses("squared", answers, targets) / 2
     if outputs.shape[-2] == 1:
         return (np.logaddexp(0, outputs) - outputs * targets)[..., 0, :]
     shifted = outputs - outputs.max(axis=-2, keepdims=True)

@@ -29,11 +29,18 @@ class Optimizer(NamedTuple):
     l2: float
     averages: np.ndarray  # [2, parameters]: of each gradient, and of its square
     beta_powers: np.ndarray  # [2]: each beta to the number of updates so far
+    pruning: np.ndarray  # [2, weights], or empty: each one's sign, and 1 once it is held at zero
 
 
-def build(network: Network, name: str, l1: float = 0.0, l2: float = 0.0) -> Optimizer:
+def build(
+    network: Network, name: str, l1: float = 0.0, l2: float = 0.0, prune: bool = False
+) -> Optimizer:
+    """With `prune`, L1 acts after each update, and holds a weight that it takes across zero."""
     averages = aligned_zeros(2, network.parameters.size)
-    return Optimizer(list(OPTIMIZERS).index(name), float(l1), float(l2), averages, np.ones(2))
+    pruning = aligned_zeros(2, network.first_bias if prune else 0)
+    pruning[0] = np.sign(network.parameters[0, : pruning.shape[1]])
+    kind = list(OPTIMIZERS).index(name)
+    return Optimizer(kind, float(l1), float(l2), averages, np.ones(2), pruning)
 
 
 @routine
@@ -45,13 +52,14 @@ def update(network: Network, optimizer: Optimizer, rate: float) -> None:
     # Adam's averages start at zero; these undo that bias.
     adam_rate, root_correction = rate / (1 - powers[0]), 1 / np.sqrt(1 - powers[1])
 
-    parameters = network.parameters
+    parameters, prunes = network.parameters, optimizer.pruning.shape[1] > 0
+    l1 = 0.0 if prunes else optimizer.l1
     for at in range(0, parameters.shape[1], LANES):
         parameter, gradient = load(parameters, 0, at), load(network.gradients, 0, at)
         if at < network.first_bias:
             pull = spread(0)
-            if optimizer.l1:
-                pull = where(parameter > 0, optimizer.l1, where(parameter < 0, -optimizer.l1, 0))
+            if l1:
+                pull = _signed(l1, parameter)
             gradient = gradient + multiply_add(optimizer.l2, parameter, pull)
 
         if optimizer.kind == SGD:
@@ -72,6 +80,25 @@ def update(network: Network, optimizer: Optimizer, rate: float) -> None:
             mean, square = load(averages, 0, at), load(averages, 1, at)
             change = adam_rate * mean / multiply_add(sqrt(square), root_correction, EPSILON)
             store(parameters, 0, at, load(parameters, 0, at) - change)
+    if prunes:
+        _prune(parameters, optimizer.pruning, rate * optimizer.l1)
+
+
+@routine
+def _prune(parameters: np.ndarray, pruning: np.ndarray, pull: float) -> None:
+    for at in range(0, pruning.shape[1], LANES):
+        weight = load(parameters, 0, at)
+        pulled = weight - pull * load(pruning, 0, at)
+        held = where(weight * pulled < 0, 1, load(pruning, 1, at))
+        weight = where(held > 0, 0, pulled)
+        store(parameters, 0, at, weight)
+        store(pruning, 0, at, _signed(1.0, weight))
+        store(pruning, 1, at, held)
+
+
+@routine
+def _signed(size: float, like: Vector) -> Vector:
+    return where(like > 0, size, where(like < 0, -size, 0))
 
 
 @routine

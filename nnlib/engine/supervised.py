@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nnlib.engine import optimizers
 from nnlib.engine.blueprint import Layer
 from nnlib.engine.compiler import kernel
 from nnlib.engine.losses import set_deltas
@@ -86,6 +87,28 @@ def one_frame(layers: Sequence[Layer]) -> list[Layer]:
     return [Layer(weights[None], biases[None]) for weights, biases in layers]
 
 
+def _laid_out(
+    history: Sequence[Layer], activation: str, batch_size: int
+) -> tuple[Network, np.ndarray]:
+    """A network of the stack's shape, and each frame's parameters for it."""
+    first = [Layer(weights[0], biases[0]) for weights, biases in history]
+    network = build(first, activation, batch_size)
+    frames = np.zeros((len(history[0].biases), network.parameters.size), np.float32)
+    for view, layer in zip(layers_in(network, frames), history, strict=True):
+        view.weights[:], view.biases[:] = layer
+    return network, frames
+
+
+def gradients(history: Sequence[Layer], activation: str, data: TrainingSet) -> list[Layer]:
+    """The loss's gradient over all of `data`, for a stack of networks. NaN if it overflows."""
+    network, frames = _laid_out(history, activation, data.rows)
+    optimizer, none = optimizers.build(network, "sgd"), Snapshots(np.zeros(0, np.int64), frames)
+    for frame in frames:
+        network.parameters[0] = frame
+        frame[:] = network.gradients[0] if fit(network, optimizer, data, none, 0, 1) else np.nan
+    return layers_in(network, frames)
+
+
 def evaluate(
     history: Sequence[Layer], activation: str, inputs: np.ndarray, neurons: np.ndarray | None = None
 ) -> np.ndarray:
@@ -94,10 +117,7 @@ def evaluate(
     Each array in `history` has a leading axis of frames. `neurons` asks for other values than the
     outputs, as (layer, position) pairs in which layer 0 is the inputs.
     """
-    network = build([Layer(weights[0], biases[0]) for weights, biases in history], activation, 64)
-    frames = np.zeros((len(history[0].biases), network.parameters.size), np.float32)
-    for view, layer in zip(layers_in(network, frames), history, strict=True):
-        view.weights[:], view.biases[:] = layer
+    network, frames = _laid_out(history, activation, 64)
     if neurons is None:
         wanted = network.first_output + np.arange(network.outputs)
     else:

@@ -158,7 +158,9 @@ CAUSES = {
     "The penalty is too strong": lambda run, old, new: new.l1 + new.l2 < old.l1 + old.l2,
     "The decay slows learning too soon": lambda run, old, new: old.decay < new.decay == 1,
     "The neurons start alike and stay alike": lambda run, old, new: (
-        old.start == "zeros" != new.start and not np.ptp(run.layers[0].weights, axis=0).any()
+        old.start in ("zeros", "blank")
+        and new.start == "he"
+        and not np.ptp(run.layers[0].weights, axis=0).any()
     ),
     "The initial weights hold it back": lambda run, old, new: old.start != new.start,
     "Linear layers cannot bend": lambda run, old, new: old.activation == "linear" != new.activation,

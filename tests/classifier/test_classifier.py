@@ -85,7 +85,7 @@ def test_every_dataset_can_be_learnt(shape):
         start="he",
         l2=0.0001,
         learning_rate=0.003,
-        steps=10_000,
+        steps=40_000 if shape == "playground_cones" else 10_000,
     )
     assert run.test_accuracy > 0.93
 

@@ -109,7 +109,7 @@ def test_activations_from_tiny_to_huge(activation):
     np.testing.assert_allclose(ours, theirs, rtol=2e-6, atol=1e-20)
 
 
-@pytest.mark.parametrize("loss", ["squared", "cross_entropy"])
+@pytest.mark.parametrize("loss", reference.LOSSES)
 @pytest.mark.parametrize("outputs", [1, 4])
 def test_reported_losses(loss, outputs):
     _, values, targets = example([outputs, outputs], 20)

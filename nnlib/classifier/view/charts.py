@@ -43,7 +43,7 @@ def boundary(run: Run) -> Figure:
             translucent(RED, 0.2),
             translucent(RED, 0.45),
         ]
-        spread = 0.5 if problem.threshold else 1 if dataset.regression else 4
+        spread = problem.margin
         values, low, high = outputs[0], problem.threshold - spread, problem.threshold + spread
     shading = figures.heatmap(
         values.reshape(_GRID, _GRID), problem.bounds, colours, zmin=low, zmax=high
