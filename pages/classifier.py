@@ -4,32 +4,32 @@ from nnlib import classifier
 from nnlib.classifier.experiments import EXPERIMENTS
 from nnlib.classifier.problem import pose
 from nnlib.classifier.scoring import measure_of
-from nnlib.classifier.view import advising, folds, inspecting, sweeping
+from nnlib.classifier.view import advising, controls, folds, inspecting, sweeping
+from nnlib.classifier.view.look import Look
 from nnlib.classifier.view.scene import scene
-from nnlib.classifier.view.screen import (
-    Screen,
-    buttons,
-    data_controls,
-    network_controls,
-    run_of,
-    training_controls,
-)
+from nnlib.classifier.view.screen import Screen, run_of
 from nnlib.data.drawing import is_cleared
-from nnlib.ui import own_data, staging
+from nnlib.ui import own_data
 from nnlib.ui.page import Page
 
 page = Page("classifier", Screen, EXPERIMENTS)
 state, screen = page.state, page.screen
 own_points = own_data.dataset(state) is not None or is_cleared(screen.drawing)
 
-page.toolbar({"Data": data_controls, "Network": network_controls, "Training": training_controls})
+
+def shown(each: Screen) -> tuple:
+    return run_of(page, each), each.part(Look).replace(view=screen.view), bool(screen.pin)
+
+
+page.toolbar(controls.menus(screen), random="seed" not in screen.hide)
 page.stage(
     scene,
-    lambda screen: (run_of(page, screen), screen.hard, screen.show_test, screen.off),
-    lead=advising.LEAD,
-    dials=staging.dials(screen, "learning_rate", "hidden", "steps"),
+    shown,
+    lead=advising.lead(screen),
+    dials=controls.dials(screen),
     named=["dataset", "activation", "optimizer", "l2"][1 if own_points else 0 :],
-    buttons=list(buttons(state)),
+    buttons=list(controls.buttons(state)),
+    without=screen.hide,
 )
 trained = run_of(page, screen)
 run, measure = trained.value, measure_of(trained.value.problem)

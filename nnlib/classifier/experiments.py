@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from nnlib.classifier.playground import from_playground
 from nnlib.experiments import Experiment
 
+PLAYGROUND = "Playground's default"
 _SHARP = {"loss": "cross_entropy", "l2": 0.0001, "steps": 20_000}
 PRESETS: dict[str, dict[str, Any]] = {
     "The circle recipe": {},
@@ -15,6 +17,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "start": "he",
         "learning_rate": 0.003,
     },
+    PLAYGROUND: from_playground().changes(),
 }
 
 _NOISY = {
@@ -26,6 +29,16 @@ _NOISY = {
     "start": "he",
     "learning_rate": 0.003,
     "steps": 10_000,
+}
+
+_DEEP = {
+    "hidden": (8,) * 6,
+    "start": "xavier",
+    "optimizer": "sgd",
+    "learning_rate": 0.03,
+    "l2": 0,
+    "steps": 10_000,
+    "view": "gradients",
 }
 
 EXPERIMENTS = (
@@ -63,5 +76,26 @@ EXPERIMENTS = (
         PRESETS["Two spirals"],
         "A second, wider layer and a lighter penalty. The circle's recipe gets nowhere near.",
         beside={"dataset": "spirals"},
+    ),
+    Experiment(
+        "What does a hidden layer do to the points?",
+        {
+            "dataset": "moons",
+            "hidden": (4, 2),
+            "activation": "tanh",
+            "start": "xavier",
+            "l2": 0.001,
+            "steps": 7_000,
+            "learning_rate": 0.003,
+            "view": "hidden",
+        },
+        "It bends the plane until one straight line separates the classes.",
+    ),
+    Experiment(
+        "Why do six sigmoid layers stall?",
+        {**_DEEP, "activation": "sigmoid"},
+        "Each sigmoid shrinks the gradient on its way back, so the first layers starve. "
+        "ReLU passes it on.",
+        beside=_DEEP,
     ),
 )

@@ -101,7 +101,6 @@ def translate(link: str) -> Translation:
     viewing = {
         "show_test": reader.choice("showTestData", _SWITCH, False),
         "hard": reader.choice("discretize", _SWITCH, False),
-        "epochs": True,
         "hide": _hidden_controls(reader, penalty),
     }
     if reader.pairs.get("tutorial"):

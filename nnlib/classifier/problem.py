@@ -1,5 +1,6 @@
 """A dataset as the network meets it: split, turned into inputs, scaled, and given targets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,8 +33,16 @@ class Problem:
 
     @property
     def input_names(self) -> list[str]:
+        return self.names_of(self.derived) or [*self.dataset.feature_names]
+
+    @property
+    def offers_inputs(self) -> bool:
+        """Whether the network can be given squares, a product or sines."""
+        return self.dataset.points.shape[1] == 2
+
+    def names_of(self, inputs: Sequence[str]) -> list[str]:
         names = self.dataset.feature_names
-        return [INPUTS[name].format(x1=names[0], x2=names[1]) for name in self.derived] or [*names]
+        return [INPUTS[name].format(x1=names[0], x2=names[1]) for name in inputs]
 
     @property
     def threshold(self) -> float:

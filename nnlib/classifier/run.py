@@ -56,6 +56,11 @@ class Run:
         return np.sum(seen, axis=0) / max(1, len(self.problem.train))
 
     @property
+    def changed_at(self) -> list[int]:
+        """The steps after which a setting changed."""
+        return sorted({step for step, _, _ in self.settings.schedule if step < self.steps[-1]})
+
+    @property
     def best_step(self) -> int:
         """The snapshot with the lowest test loss."""
         return int(self.steps[self.test.losses.argmin()])

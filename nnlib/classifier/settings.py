@@ -15,8 +15,8 @@ from nnlib.engine.starts import STARTS
 from nnlib.errors import InputError
 from nnlib.settings import BaseSettings, Control, Seed, even_stops, log_stops
 
-MAX_CLASSES, MAX_DEPTH, MAX_CHANGES = 10, 6, 20
-_WIDTHS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 32, 48, 64)
+MAX_CLASSES, MAX_DEPTH, MAX_WIDTH, MAX_CHANGES = 10, 6, 64, 20
+_WIDTHS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 32, 48, MAX_WIDTH)
 _PENALTIES = (0, *log_stops(1e-5, 1, (1, 3)))
 INPUT_LABELS = {name: text.format(x1="x1", x2="x2") for name, text in INPUTS.items()}
 

@@ -54,7 +54,7 @@ def errors(run, rows):
     outputs, labels = run.outputs[:, rows].astype(float), run.problem.dataset.labels[rows]
     if run.problem.dataset.regression:
         return (outputs[0] - labels) ** 2
-    cut = 0.5 if run.settings.loss == "squared" else 0
+    cut = 0.5 if run.settings.loss in ("squared", "half_squared") else 0
     return (outputs.argmax(axis=0) if len(outputs) > 1 else outputs[0] > cut) != labels
 
 

@@ -10,6 +10,7 @@ from nnlib.classifier import Settings, export, reference
 from nnlib.classifier.diagnosis import dead_relus
 from nnlib.classifier.experiments import EXPERIMENTS, PRESETS
 from nnlib.classifier.inputs import INPUTS
+from nnlib.classifier.view.screen import Screen
 from nnlib.data.drawing import CLEARED
 from nnlib.data.generators import SHAPES
 from nnlib.engine.starts import STARTS
@@ -234,6 +235,11 @@ def is_closed(run):
     return grid.any() and not (grid[[0, -1]].any() or grid[:, [0, -1]].any())
 
 
+def first_layers_share(run):
+    sizes = classifier.gradient_sizes(run)
+    return sizes[:, 0] / sizes[:, -1]
+
+
 CLAIMS = [
     lambda two, three: not is_closed(two) and is_closed(three),
     lambda high, usual: dead_relus(high) == 11 and high.test_accuracy < 0.7 < usual.test_accuracy,
@@ -245,9 +251,14 @@ CLAIMS = [
     lambda single: len(single.layers) == 1 and single.test_accuracy > 0.98,
     lambda zeros: kind(zeros) == "identical" and not np.ptp(zeros.layers[0].weights, axis=0).any(),
     lambda deep, usual: deep.test_accuracy > 0.97 and usual.test_accuracy < 0.8,
+    lambda bent: bent.settings.hidden[-1] == 2 and bent.train_accuracy == 1,
+    lambda sigmoid, relu: (
+        first_layers_share(sigmoid).max() < 0.001 < 0.02 < first_layers_share(relu).min()
+        and sigmoid.test_accuracy < 0.7 < 0.95 < relu.test_accuracy
+    ),
 ]
 
 
 @pytest.mark.parametrize(("experiment", "claim"), list(zip(EXPERIMENTS, CLAIMS, strict=True)))
 def test_experiments_show_what_they_claim(experiment, claim):
-    assert claim(*(train(**changes) for changes in experiment.runs))
+    assert claim(*(classifier.train(Screen(**each).part(Settings)) for each in experiment.runs))

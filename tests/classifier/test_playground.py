@@ -59,7 +59,7 @@ def test_a_whole_link():
         prune=True,
         l2=0,
     )
-    viewing = {"show_test": True, "hard": True, "epochs": True, "hide": ()}
+    viewing = {"show_test": True, "hard": True, "hide": ()}
     assert translate(WHOLE)[1:] == (viewing, [], [])
 
 

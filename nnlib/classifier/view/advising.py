@@ -10,7 +10,17 @@ from nnlib.ui import uploads, work
 from nnlib.ui.page import Page
 from nnlib.ui.staging import Button
 
-LEAD = "Each neuron's map is one simple pattern, and the boundary is their weighted sum."
+_LEADS = {
+    "network": "Each neuron's map is one simple pattern, and the boundary is their weighted sum.",
+    "hidden": "Hidden layers bend the grid, since the output can draw only straight lines.",
+    "gradients": "A layer learns from the gradient that reaches it, back from the output.",
+}
+
+
+def lead(screen: Screen) -> str:
+    if screen.is_changing:
+        return f"The sliders now change only what follows step {screen.since:,}."
+    return _LEADS[screen.view]
 
 
 def give_verdict(page: Page[Screen], trained: work.Done[classifier.Run]) -> Callable[[], None]:
@@ -20,7 +30,7 @@ def give_verdict(page: Page[Screen], trained: work.Done[classifier.Run]) -> Call
     elif uploads.current(page.state, "model"):
         page.verdict("This is your loaded model. Change any setting to train a new one.")
     elif page.wants_verdict and (found := page.compute(classifier.diagnose, trained).value):
-        if not work.is_known(classifier.advise, trained):
+        if not work.is_known(classifier.advise, trained, page.screen.hide):
             _without_cure(page, found)
             return partial(_advise, page, trained, found)
         _advise(page, trained, found)
@@ -28,7 +38,7 @@ def give_verdict(page: Page[Screen], trained: work.Done[classifier.Run]) -> Call
 
 
 def _advise(page: Page[Screen], trained: work.Done[classifier.Run], found: Diagnosis) -> None:
-    advice = work.compute(classifier.advise, trained).value
+    advice = work.compute(classifier.advise, trained, page.screen.hide).value
     if not advice or not advice.changes:
         _without_cure(page, found._replace(sentence=(advice or found).sentence))
         return

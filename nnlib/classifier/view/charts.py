@@ -13,6 +13,7 @@ from nnlib.classifier.sweeps import RATES, SIZES, Result
 from nnlib.wording import count, number
 
 _GRID, _MOST_POINTS = 90, 600
+_MARK = {"color": GREY, "dash": "dash", "width": 1}
 _LOG = {"type": "log", "exponentformat": "SI", "dtick": 1}
 
 
@@ -27,6 +28,19 @@ def losses(run: Run) -> Figure:
         figures.axis("step", **_LOG),
         _loss_axis(judged(run).losses[later]),
         figures.SMALL,
+        shapes=[
+            {
+                "type": "line",
+                "x0": step,
+                "x1": step,
+                "yref": "paper",
+                "y0": 0,
+                "y1": 1,
+                "line": _MARK,
+            }
+            for step in run.changed_at
+            if step
+        ],
     )
 
 

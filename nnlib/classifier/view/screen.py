@@ -1,68 +1,127 @@
-"""What the classifier page shows, and its controls."""
+"""What the classifier page shows, and what the viewer's touches do to it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
 from nnlib import classifier
-from nnlib.classifier import export
-from nnlib.classifier.editing import Neuron, WeightEdit
-from nnlib.classifier.experiments import PRESETS
-from nnlib.classifier.settings import MAX_CLASSES, MAX_DEPTH
+from nnlib.classifier import export, playground
+from nnlib.classifier.editing import WeightEdit
+from nnlib.classifier.inputs import INPUTS
+from nnlib.classifier.schedule import CHANGEABLE, with_change
+from nnlib.classifier.settings import MAX_CLASSES, MAX_DEPTH, MAX_WIDTH
+from nnlib.classifier.view.look import Look
 from nnlib.classifier.view.scene import scene
-from nnlib.data.drawing import is_cleared
-from nnlib.data.generators import SHAPES
+from nnlib.errors import InputError
 from nnlib.settings import Control
 from nnlib.stage.packing import pack
-from nnlib.ui import controls, own_data, uploads
+from nnlib.ui import own_data, uploads
 from nnlib.ui.page import Page
 from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen, UploadName, Work
-from nnlib.ui.staging import Button
-from nnlib.ui.state import State
 from nnlib.ui.work import Done
-from nnlib.wording import count
 
 EDITED = (-1_000_000, 1_000_000)
 _TRAINING = (*classifier.Settings.model_fields, "table")  # all that a trained network rests on
 
 
-class Screen(classifier.Settings, BaseScreen):
+class Screen(classifier.Settings, Look, BaseScreen):
     WORK: ClassVar = {
         "drawing": Work("drawing", rests_on=("dataset",)),
+        "added_classes": Work("drawing", rests_on=("dataset",)),
         "table": Work("table", uploaded_in="Your data"),
         "model": Work("loaded model", rests_on=_TRAINING, uploaded_in="Take home"),
         "edits": Work("edited network", rests_on=(*_TRAINING, "model")),
         "off": Work("edited network", rests_on=(*_TRAINING, "model")),
+        "schedule": Work("changes during training"),
     }
+    UNLISTED: ClassVar = ("hide", "since")
 
     table: Annotated[UploadName, Control("Table")] = ""
     model: Annotated[UploadName, Control("Loaded model")] = ""
-    hard: Annotated[bool, Control("Hard boundary")] = False
-    show_test: Annotated[bool, Control("Show test points")] = True
     edits: Annotated[
         tuple[WeightEdit, ...], Field(max_length=200), Control("Edited weights", limits=EDITED)
     ] = ()
-    off: Annotated[
-        tuple[Neuron, ...], Field(max_length=400), Control("Neurons off", limits=(0, 1_000))
-    ] = ()
+    since: Annotated[
+        int, Control("Changing after step", limits=(-1, 1_000_000), words={-1: "none"})
+    ] = -1
 
     @property
     def class_count(self) -> int:
-        return self.classes if self.dataset == "many_clouds" else 2
+        return (self.classes if self.dataset == "many_clouds" else 2) + self.added_classes
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether the sliders act only on the steps after `since`."""
+        return 0 <= self.since < self.steps
+
+    @property
+    def as_pin(self) -> str:
+        return super(Screen, self.reset("since")).as_pin
+
+    @classmethod
+    def opening(cls, link: str) -> tuple[Mapping[str, Any], list[str]]:
+        settings, viewing, refused, notes = playground.translate(link)
+        if refused:
+            refused = [*refused, "Playground's default stands in."]
+        return settings.changes() | viewing, [*refused, *notes]
 
     def changes_for(self, report: Report) -> Mapping[str, Any] | None:
+        stay = {"at": report.at}
         match report.name, report.ids:
             case "neuron", (layer, at) if 0 < layer <= len(self.hidden):
                 return {"off": sorted(set(self.off) ^ {(layer, at)})}
+            case "input", (at,) if at < len(INPUTS):
+                return {"inputs": self._switched(list(INPUTS)[at])}
+            case "resize", (layer, adds):
+                return {"hidden": self._resized(layer, bool(adds))}
+            case "dataset", _:
+                return self._with_dataset(report.value)
             case "cell", (place,):
                 chosen = classifier.map_of(self.part(classifier.Settings))[place]
                 return {"learning_rate": chosen.learning_rate, "hidden": chosen.hidden}
-            case "class", _:  # under a cleared drawing, the dataset only gives the classes
-                more = self.class_count + 1
-                return {"dataset": "many_clouds", "classes": more, "drawing": self.drawing}
+            case "class", _ if self.class_count < MAX_CLASSES:
+                return {"added_classes": self.added_classes + 1}
+            case "since", _:
+                return {"since": int(report.at), **stay}
+            case "done", _:
+                return {"since": -1, **stay}
+            case "unchange", (step,):
+                kept = [change for change in self.schedule if change[:2] != (step, report.setting)]
+                return {"schedule": kept, **stay}
+            case "set", _ if report.setting == "view":
+                pinned = self.pinned and self.pinned.replace(view=report.value)
+                return {"view": report.value, "pin": pinned.as_pin if pinned else "", **stay}
         return super().changes_for(report)
+
+    def setting_to(self, dial: str, value: Any) -> Mapping[str, Any]:
+        """A dial such as `l2.500` acts after step 500, where the playhead then waits."""
+        name, _, step = dial.partition(".")
+        if name in CHANGEABLE and step.isdecimal():
+            return {"schedule": with_change(self, int(step), name, value), "at": int(step)}
+        return super().setting_to(dial, value)
+
+    def _switched(self, name: str) -> tuple[str, ...]:
+        if not (chosen := set(self.inputs) ^ {name}):
+            raise InputError("A network needs an input: switch another on first.")
+        return tuple(each for each in INPUTS if each in chosen)
+
+    def _resized(self, layer: int, adds: bool) -> tuple[int, ...]:
+        """With one neuron more or fewer in a hidden layer, or for layer 0 one such layer."""
+        if layer == 0:
+            added = self.hidden[-1:] or self.defaults("hidden")["hidden"]
+            return (self.hidden + added)[:MAX_DEPTH] if adds else self.hidden[:-1]
+        return tuple(
+            min(max(1, size + (1 if adds else -1)), MAX_WIDTH) if at == layer else size
+            for at, size in enumerate(self.hidden, start=1)
+        )
+
+    def _with_dataset(self, name: object) -> Mapping[str, Any]:
+        """Choosing the dataset that is on screen takes any drawing off it."""
+        if name == self.dataset and not self.table:
+            return self.defaults("drawing", "added_classes")
+        return {"dataset": name, "table": ""}
 
 
 def preview() -> bytes:
@@ -82,47 +141,3 @@ def run_of(page: Page[Screen], screen: Screen) -> Done[classifier.Run]:
         if screen.edits or screen.off
         else run
     )
-
-
-def data_controls(state: State[Screen]) -> None:
-    uploads.switch(state, "table", "Use your table")
-    if own_data.dataset(state) is None:
-        controls.presets(state, "Preset", PRESETS)
-        controls.ground(state, "dataset", "drawing")
-    if own_data.dataset(state) is not None or not is_cleared(state.screen.drawing):
-        _sample_controls(state)
-    controls.setting(state, "hard")
-
-
-def _sample_controls(state: State[Screen]) -> None:
-    if own_data.dataset(state) is None:
-        if state.screen.dataset == "many_clouds":
-            controls.setting(state, "classes")
-        controls.setting(state, "noise", "points")
-    controls.setting(state, "train_share")
-    controls.button(
-        state, "New sample", lambda: state.update(sample=(state.screen.sample + 1) % 1_000_000)
-    )
-    controls.setting(state, "show_test")
-
-
-def buttons(state: State[Screen]) -> Iterator[Button]:
-    screen = state.screen
-    drawable = own_data.dataset(state) is None and not SHAPES[screen.dataset].regression
-    if drawable and is_cleared(screen.drawing) and screen.class_count < MAX_CLASSES:
-        yield Button("Add a class", {"name": "class"})
-    if edits := len(screen.edits) + len(screen.off):
-        removal = {"name": "set", "changes": {"edits": [], "off": []}}
-        yield Button(f"Remove {count(edits, 'edit')}", removal, "Back to the trained network.")
-
-
-def network_controls(state: State[Screen]) -> None:
-    table = own_data.dataset(state)
-    if table is None or table.points.shape[1] == 2:
-        controls.setting(state, "inputs")
-    controls.setting(state, "activation", "start")
-    controls.hidden_layers(state, 0, MAX_DEPTH)
-
-
-def training_controls(state: State[Screen]) -> None:
-    controls.setting(state, "optimizer", "loss", "batch_size", "l1", "l2", "decay")

@@ -58,7 +58,8 @@ def luck(state: State, measure: Measure) -> None:
 def _asked(state: State, name: str, variants: list[classifier.Settings], what: str) -> bool:
     asked, request = state.own(_Asked, name), (variants[0].changes(), state.screen.table)
     if asked.request != request:
-        st.caption(f"Train {what}.")
+        kept = " Each keeps your changes during training." if state.screen.schedule else ""
+        st.caption(f"Train {what}.{kept}")
         label = f"Train {len(variants)} networks"
         controls.button(state, label, lambda: setattr(asked, "request", request))
     return asked.request == request
