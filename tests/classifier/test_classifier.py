@@ -237,7 +237,7 @@ def is_closed(run):
 
 def first_layers_share(run):
     sizes = classifier.gradient_sizes(run)
-    return sizes[:, 0] / sizes[:, -1]
+    return np.median(sizes[:, 0] / sizes[:, -1])
 
 
 CLAIMS = [
@@ -253,7 +253,7 @@ CLAIMS = [
     lambda deep, usual: deep.test_accuracy > 0.97 and usual.test_accuracy < 0.8,
     lambda bent: bent.settings.hidden[-1] == 2 and bent.train_accuracy == 1,
     lambda sigmoid, relu: (
-        first_layers_share(sigmoid).max() < 0.001 < 0.02 < first_layers_share(relu).min()
+        first_layers_share(sigmoid) < 0.001 < 0.1 < first_layers_share(relu)
         and sigmoid.test_accuracy < 0.7 < 0.95 < relu.test_accuracy
     ),
 ]

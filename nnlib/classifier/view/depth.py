@@ -56,8 +56,9 @@ def hidden_layer(run: Run, frames: slice, look: Look) -> tuple[Panel, list[str]]
     layers += [
         Labels(
             xy=np.array(place),
-            texts=[f"{arrow} {name.replace('{', '(')}: {{2}} to {{2}}"],
-            values=Frames(ranges[:, axis]),
+            texts=["{w}: {2} to {2}"],
+            words=[f"{arrow} {name}"],
+            values=Frames(np.column_stack([np.zeros(len(ranges)), ranges[:, axis]])),
             size=13,
             align=align,
             backed=True,
