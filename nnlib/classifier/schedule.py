@@ -1,13 +1,14 @@
 """Settings that change part of the way through a run."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     from nnlib.classifier.settings import Settings
 
 CHANGEABLE = "learning_rate", "batch_size", "l1", "l2"
 Change = tuple[int, str, float]  # after this many steps, this setting takes this value
+Model = TypeVar("Model", bound="Settings")
 
 
 class Phase(NamedTuple):
@@ -22,7 +23,7 @@ def in_order(changes: Iterable[Change]) -> tuple[Change, ...]:
     return tuple((*when, value) for when, value in sorted(values.items()))
 
 
-def in_force(settings: "Settings", done: int) -> "Settings":
+def in_force(settings: Model, done: int) -> Model:
     """The settings for the step that follows `done` steps."""
     values = {name: value for step, name, value in settings.schedule if step <= done}
     return settings.replace(**values) if values else settings

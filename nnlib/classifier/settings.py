@@ -118,5 +118,5 @@ class Settings(BaseSettings):
                 raise InputError(f"Only these can change during training: {', '.join(CHANGEABLE)}.")
             if not 0 <= step <= most:
                 raise InputError(f"A change's step must be between 0 and {most:,}.")
-            Settings(**{name: value})
+            Settings().replace(**{name: value})
         return in_order(changes)

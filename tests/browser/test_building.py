@@ -10,8 +10,8 @@ from nnlib.wording import number
 # Where the first item with these ids is, across the second panel.
 PLACE = """({player}, [pick, ids]) => {
   const layer = player.view.boxes[1].panel.layers.find((each) => each.pick === pick);
-  const items = [...Array(layer.xy.width / 2).keys()];
-  const at = items.find((item) => ids.every((id, i) => layer.ids.numbers[item * ids.length + i] === id));
+  const has = (item) => ids.every((id, i) => layer.ids.numbers[item * ids.length + i] === id);
+  const at = [...Array(layer.xy.width / 2).keys()].find(has);
   return [...layer.xy.numbers.subarray(2 * at, 2 * at + 2)];
 }"""
 
