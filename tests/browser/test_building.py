@@ -65,7 +65,7 @@ def test_the_keyboard_builds_too(visit):
 def test_a_playground_link_after_our_address(visit, path):
     link = "#dataset=xor&networkShape=3&seed=0.5&playButton_hide=true&noise=lots"
     viewer = visit(path + link)
-    viewer.sees("Epoch 500.")
+    viewer.sees("Epoch 500:")
     viewer.sees("noise=lots cannot be used")
     assert viewer.figures[1] == loss_of(classifier.from_playground(link.partition("&noise")[0]))
     expect(viewer.button("Play")).to_be_hidden()

@@ -119,7 +119,11 @@ def gradients(run: Run, frames: slice, look: Look) -> tuple[Panel, list[str]]:
             size=13,
         ),
         Labels(xy=np.array([right, bottom - 0.04]), texts=["step"], size=13, align="right"),
-        Labels(xy=np.array([left, 0.97]), texts=["Size of each layer's gradient"], align="left"),
+        Labels(
+            xy=np.array([left, 0.97]),
+            texts=["Each layer's gradient, without the penalty"],
+            align="left",
+        ),
         Labels(
             xy=np.column_stack([left + 0.1 * np.arange(depth), np.full(depth, 0.91)]),
             texts=[*map(str, range(1, depth)), "output"],
@@ -143,9 +147,9 @@ def gradients(run: Run, frames: slice, look: Look) -> tuple[Panel, list[str]]:
     ]
     notes = [
         f"The gradient's size is {number(first, 2)} in the first layer and {number(last, 2)} in "
-        "the output layer, without the penalty."
+        "the last."
         if depth > 1
-        else f"The gradient's size is {number(last, 2)}, without the penalty."
+        else f"The gradient's size is {number(last, 2)}."
         for first, last in sizes[frames][:, [0, -1]]
     ]
     return Panel(layers, stretches=True, framed=False), notes

@@ -186,11 +186,9 @@ def _blank_notes(run: Run, frames: slice, neurons: np.ndarray, values: np.ndarra
         if not now_blank.any():
             notes.append("")
         elif now_shrunk[now_blank].all():
-            notes.append(
-                f"{subject} blank: the penalty has shrunk weights that were of little use."
-            )
+            notes.append(f"{subject} blank: the penalty shrank the weights away.")
         else:
-            notes.append(f"{subject} blank: the value is near zero all over the picture.")
+            notes.append(f"{subject} blank: the value is near zero everywhere here.")
     return notes
 
 

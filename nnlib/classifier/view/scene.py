@@ -76,14 +76,14 @@ def _curves(run: Run) -> list[Curve]:
 def _caption(run: Run, frames: slice, look: Look, notes: list[str], replaced: bool) -> Caption:
     measure = "variance explained" if run.problem.dataset.regression else "accuracy"
     scores = [
-        f"Training loss {number(loss, 3)}; {measure} {score_text(fit)} in training."
-        for loss, fit in zip(*run.train, strict=True)
+        f"Epoch {number(epoch, 2)}: loss {number(loss, 3)} and {measure} {score_text(fit)} "
+        "in training"
+        for epoch, loss, fit in zip(run.epochs, *run.train, strict=True)
     ]
     if len(run.problem.test):
         scores = [
-            f"Training loss {number(loss, 3)}, test loss {number(test_loss, 3)}; "
-            f"{measure} {score_text(fit)} in training, {score_text(test_fit)} in the test."
-            for loss, fit, test_loss, test_fit in zip(*run.train, *run.test, strict=True)
+            f"{line}; {number(loss, 3)} and {score_text(fit)} in the test"
+            for line, loss, fit in zip(scores, *run.test, strict=True)
         ]
     if look.view == "network":
         hollow = (
@@ -95,8 +95,5 @@ def _caption(run: Run, frames: slice, look: Look, notes: list[str], replaced: bo
         ]
     elif run.problem.picture_note and not replaced:
         notes = [f"{note} The boundary is one slice of the features." for note in notes]
-    lines = [
-        f"Epoch {number(epoch, 2)}. {line}\n{note}"
-        for epoch, line, note in zip(run.epochs[frames], scores[frames], notes, strict=True)
-    ]
+    lines = [f"{line}.\n{note}" for line, note in zip(scores[frames], notes, strict=True)]
     return Caption(lines, pinned_line=int(replaced))
