@@ -62,15 +62,15 @@ def test_looking_inside_the_classifier(visit):
     viewer.page.keyboard.press("Escape")
     expect(viewer.page.get_by_role("dialog")).to_have_count(0)
 
-    viewer.page.mouse.move(*viewer.place(0.7, 0.53, panel=1))
+    viewer.page.mouse.move(*viewer.place(0.72, 0.455, panel=1))
     viewer.sees(re.compile(r"Weight -?[\d.]+\. Click"))
-    viewer.page.mouse.click(*viewer.place(0.7, 0.53, panel=1))
+    viewer.page.mouse.click(*viewer.place(0.72, 0.455, panel=1))
     viewer.page.get_by_role("spinbutton", name="Weight").fill("3")
     with viewer.new_scene():
         viewer.button("Apply").click()
     assert viewer.figures != figures
     with viewer.new_scene():
-        viewer.page.mouse.click(*viewer.place(0.5, 0.74, panel=1))
+        viewer.page.mouse.click(*viewer.place(0.55, 0.645, panel=1))
     assert visit(viewer.page.url).figures == viewer.figures
     with viewer.new_scene():
         viewer.button("Remove 2 edits").click()

@@ -146,8 +146,7 @@ def test_a_label_of_zero_and_a_typing_slip_lose_nothing(visit):
 def test_edits_go_with_their_network_and_undo_brings_both_back(visit):
     viewer = visit("classifier?hidden=3&off=(1,1)")
     edited = viewer.showing
-    with viewer.group("Data"):
-        viewer.choose("Dataset", "XOR")
+    viewer.press("XOR")
     assert viewer.query == {"hidden": "3", "dataset": "xor"}
     viewer.press("Undo: restore your edited network")
     assert viewer.showing == edited

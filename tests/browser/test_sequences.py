@@ -31,6 +31,7 @@ WORK = (
     "backward_answers",
     "off",
     "placed",
+    "schedule",
     "table",
     "brain",
 )
@@ -39,7 +40,6 @@ MENUS = {
     "perceptron": ("Data", "Dataset", ["AND", "XOR", "Clouds"]),
     "forward": ("Network", "Example", ["XOR", "Many rows", "One hidden layer"]),
     "descent": ("Data", "Curve", ["Wave", "Bump", "Parabola"]),
-    "classifier": ("Data", "Dataset", ["Ring", "Moons", "Two clouds"]),
     "car": ("World", "Map", ["Open", "Road", "Walls"]),
 }
 COUNTED = "stage => [...(stage.player.scene.acts.at(-1).counted?.numbers ?? [])]"
@@ -144,6 +144,9 @@ class Walk:
             slider.blur()
 
     def preset(self):
+        if self.lesson == "classifier":
+            self.viewer.press(self.dice.choice(["Ring", "Moons", "Two clouds"]))
+            return
         group, name, options = MENUS[self.lesson]
         with self.viewer.group(group):
             menu = self.page.get_by_role("combobox", name=name, exact=True)
@@ -158,6 +161,14 @@ class Walk:
         self.page.get_by_role("button", name="Experiments").click()
         with self.viewer.rerun():
             self.page.get_by_role("menuitem").nth(self.dice.randrange(4)).click()
+
+    def change_midway(self):
+        self.pause()
+        self.viewer.settle()
+        if "at" in self.viewer.query:
+            self.viewer.press("Change from here")
+            self.viewer.slide("Batch size after", "ArrowLeft")
+            self.viewer.press("Done")
 
     def reset(self):
         self.viewer.press("Reset")
@@ -249,7 +260,7 @@ class Walk:
         self.own = self.work & self.made
 
     def take(self, name):
-        makes = name in ("draw", "edit", "drag", "upload")
+        makes = name in ("draw", "edit", "drag", "upload", "change_midway")
         if name == "clear" and not self.own <= self.work:
             self.own = set()  # Clear is then the next thing to undo
         before = self.work
@@ -286,7 +297,7 @@ ACTIONS = [
 def test_any_sequence_keeps_the_link_true_and_the_work_safe(visit, lesson, seed):
     dice = random.Random(f"{lesson} {seed}")
     walk = Walk(visit(lesson), lesson, dice)
-    actions = [*ACTIONS, "turn"] if lesson == "forward" else ACTIONS
+    actions = ACTIONS + {"forward": ["turn"], "classifier": ["change_midway"]}.get(lesson, [])
     for name in ["draw", "edit", *dice.sample(actions, len(actions))]:
         print(name, walk.viewer.query)
         walk.take(name)

@@ -50,9 +50,7 @@ def test_an_experiment_asks_first_and_shows_both_runs(visit):
     viewer.page.keyboard.press("PageDown")
     expect(sentence).to_contain_text("Without a penalty it learns the noise by heart.")
     expect(viewer.stage.locator(".readout .pinned").first).to_have_text(re.compile(r"pinned \d"))
-    expect(viewer.stage.locator(".summary")).to_contain_text(
-        "Moons · ReLU · Adam · L2 penalty 0.01"
-    )
+    expect(viewer.stage.locator(".summary")).to_contain_text("Moons · Adam · L2 penalty 0.01")
     assert viewer.stage.evaluate("stage => stage.player.curves.curves.length") == 4
     viewer.look_at_charts()
     expect(viewer.panel.locator(".st-key-chart_losses .legendtext")).to_have_text(
@@ -69,8 +67,8 @@ def test_the_keys_work_after_every_kind_of_control(visit):
         page.keyboard.press("Enter")
 
     def use_a_menu():
-        viewer.press("Network")
-        viewer.choose("Activation", "Tanh")
+        viewer.press("Training")
+        viewer.choose("Optimiser", "SGD")
 
     for act in (
         lambda: stage.get_by_role("slider", name="Learning rate").click(),
@@ -123,15 +121,15 @@ def test_present_fills_the_screen_lasts_across_pages_and_takes_any_setting(visit
         box = viewer.stage.bounding_box()
         assert float(size[:-2]) >= 32 and box["width"] > 1800 and box["y"] + box["height"] <= 1080
     with viewer.group("Controls") as menu:
-        for name in "L2 penalty", "Activation", "Hard boundary":
+        for name in "L2 penalty", "Optimiser", "Hard boundary":
             with viewer.rerun():
                 menu.get_by_text(name).click()
     viewer.slide("L2 penalty", "Home")
     with viewer.new_scene():
-        viewer.stage.get_by_role("combobox", name="Activation").select_option("Tanh")
+        viewer.stage.get_by_role("combobox", name="Optimiser").select_option("SGD")
     with viewer.new_scene():
         viewer.stage.get_by_role("checkbox", name="Hard boundary").click()
-    assert {"l2": "0", "activation": "tanh", "hard": "1"}.items() <= viewer.query.items()
+    assert {"l2": "0", "optimizer": "sgd", "hard": "1"}.items() <= viewer.query.items()
 
 
 def test_the_same_experiment_asks_again_and_pinned_runs_give_their_verdicts(visit):

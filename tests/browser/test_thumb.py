@@ -227,7 +227,7 @@ def test_the_keyboard_draws_picks_and_moves(visit):
     keys = viewer.page.keyboard
     viewer.button("Share").press("Tab")
     expect(viewer.stage.locator(".picture")).to_be_focused()
-    for key in "ArrowRight", "ArrowUp", "ArrowRight", "ArrowRight":
+    for key in "ArrowRight", "ArrowUp", "ArrowUp", "ArrowUp":
         keys.press(key)
     viewer.sees("node_0_0, final bias")
     with viewer.new_scene():

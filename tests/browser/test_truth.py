@@ -44,7 +44,7 @@ def test_a_rewound_picture_explains_its_own_network(visit):
     viewer.sees(number(abs(start[0].weights[0, 2, 0]), 6))
     viewer.page.keyboard.press("Escape")
     expect(viewer.page.get_by_role("dialog")).to_have_count(0)
-    viewer.page.mouse.click(*viewer.place(0.7, 0.53, panel=1))
+    viewer.page.mouse.click(*viewer.place(0.72, 0.455, panel=1))
     viewer.sees(f"At step 0 this weight is {number(start[1].weights[0, 0, 1])}.")
 
 

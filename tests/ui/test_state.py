@@ -70,6 +70,12 @@ def machine(lesson):
                 self.state.update(backward_answers=str(value))
                 self.made()
 
+        @rule(step=st.integers(0, 9), value=SHARE)
+        def change_midway(self, step, value):
+            if lesson == "classifier":
+                self.state.receive(Report(name="set", setting=f"l1.{step}", value=value))
+                self.made()
+
         @rule()
         def clear(self):
             self.made()
