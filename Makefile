@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/.app
 	$(BIN)/streamlit run app.py
 
-test: .venv/.dev
+test: .venv/.dev node_modules
 	$(BIN)/pytest
 
 lint: .venv/.dev node_modules

@@ -5,37 +5,20 @@ from nnlib.classifier.experiments import EXPERIMENTS
 from nnlib.classifier.problem import pose
 from nnlib.classifier.scoring import measure_of
 from nnlib.classifier.view import advising, controls, folds, inspecting, sweeping
-from nnlib.classifier.view.look import Look
-from nnlib.classifier.view.scene import scene
 from nnlib.classifier.view.screen import Screen, run_of
-from nnlib.data.drawing import is_cleared
+from nnlib.classifier.view.staging import staged
 from nnlib.ui import own_data
 from nnlib.ui.page import Page
 
 page = Page("classifier", Screen, EXPERIMENTS)
 state, screen = page.state, page.screen
-own_points = own_data.dataset(state) is not None or is_cleared(screen.drawing)
-
-
-def shown(each: Screen) -> tuple:
-    return run_of(page, each), each.part(Look).replace(view=screen.view), bool(screen.pin)
-
 
 page.toolbar(controls.menus(screen), random="seed" not in screen.hide)
-page.stage(
-    scene,
-    shown,
-    lead=advising.lead(screen),
-    dials=controls.dials(screen),
-    named=["dataset", "activation", "optimizer", "l2"][1 if own_points else 0 :],
-    buttons=list(controls.buttons(state)),
-    without=screen.hide,
-)
+page.stage(staged(page))
 trained = run_of(page, screen)
 run, measure = trained.value, measure_of(trained.value.problem)
 pinned = run_of(page, page.pinned).value if page.pinned else None
 try_cures = advising.give_verdict(page, trained)
-inspecting.dialogs(state, run)
 page.folds(
     {
         "Results": lambda: folds.results(run, pinned),

@@ -18,6 +18,7 @@ from nnlib.engine import budget, network, optimizers
 from nnlib.engine.blueprint import Layer, sizes_of
 from nnlib.engine.simd.vectors import LANES, aligned_zeros, padded
 from nnlib.engine.starts import starting_layers
+from nnlib.notebook import Playable
 from nnlib.progress import Progress, portion, unwatched
 
 if TYPE_CHECKING:
@@ -36,7 +37,9 @@ _VALIDATION_ROUNDS = (  # where each starts (never where the test drive does), a
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(Playable):
+    SCENE = "nnlib.car.view.scene:scene_of"
+
     settings: Settings
     checkpoint_steps: np.ndarray  # [checkpoints]: from 0 to the last step
     checkpoints: list[list[Layer]]  # the brain after each of those; the last is the one kept
@@ -46,6 +49,7 @@ class Run:
     scores: np.ndarray  # [points]: the mean of the last 1,000 rewards
     losses: np.ndarray  # [points]: the mean since the point before; NaN without an update
     visits: np.ndarray  # [60, 80]: steps spent in each 10 px square
+    sand: np.ndarray | None  # if it was given in place of the settings' map
 
     def checkpoint_at(self, step: int) -> int:
         """The place in `checkpoints` of the last brain from `step` or before; -1 is the end."""
@@ -110,6 +114,7 @@ def train(
     earned = np.concatenate([[0], np.cumsum(log.rewards, dtype=float)])
     return Run(
         settings=settings,
+        sand=sand,
         checkpoint_steps=kept_at,
         checkpoints=[brains[step] for step in (*kept_at[:-1], kept)],
         checkpoint_scores=np.append(np.nan, _scores(earned, kept_at[1:])),

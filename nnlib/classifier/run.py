@@ -12,6 +12,7 @@ from nnlib.classifier.settings import Settings
 from nnlib.engine.blueprint import Layer, to_module
 from nnlib.engine.losses import row_losses
 from nnlib.engine.supervised import evaluate
+from nnlib.notebook import Playable
 
 if TYPE_CHECKING:
     from torch import nn
@@ -27,7 +28,9 @@ class Scores(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(Playable):
+    SCENE = "nnlib.classifier.view.scene:scene"
+
     settings: Settings
     problem: Problem
     steps: np.ndarray  # [snapshots]

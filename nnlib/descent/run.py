@@ -12,6 +12,7 @@ from nnlib.descent.settings import Settings
 from nnlib.engine.blueprint import Layer, to_module
 from nnlib.engine.fitting import snapshots
 from nnlib.engine.supervised import evaluate
+from nnlib.notebook import Playable
 
 if TYPE_CHECKING:
     from torch import nn
@@ -27,7 +28,9 @@ class Scores(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(Playable):
+    SCENE = "nnlib.descent.view.scene:scene_of"
+
     settings: Settings
     problem: Problem
     steps: np.ndarray  # [snapshots]

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from nnlib.engine.blueprint import layers_of
 from nnlib.engine.paper import paper_sums, zero_dead_weights
 from nnlib.errors import InputError
+from nnlib.notebook import Playable
 from nnlib.wording import count, factor, numeral, products
 
 if TYPE_CHECKING:
@@ -50,7 +51,9 @@ class LayerTrace(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Trace(Playable):
+    SCENE = "nnlib.stage.arithmetic:scene"
+
     layers: list[LayerTrace]
 
     @property

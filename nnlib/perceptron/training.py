@@ -11,6 +11,7 @@ from nnlib.data import Dataset
 from nnlib.engine.blueprint import Layer, to_module
 from nnlib.engine.compiler import kernel, routine
 from nnlib.errors import InputError
+from nnlib.notebook import Playable
 from nnlib.perceptron import datasets, reference
 from nnlib.perceptron.problem import Problem, pose
 from nnlib.perceptron.settings import Settings
@@ -62,7 +63,9 @@ class History:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(Playable):
+    SCENE = "nnlib.perceptron.view.scene:scene"
+
     settings: Settings
     problem: Problem
     history: History

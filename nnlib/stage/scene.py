@@ -4,6 +4,7 @@ Positions run from 0 to 1 across a panel, y up. Sizes are pixels in a panel 400 
 it. Any array may be wrapped in `Frames` to change over time. Colours are CSS, or the theme's "ink"
 and "paper". Where a layer has `values`, its texts are templates: `{2}` takes the item's next value
 with two decimals, `{g}` with four significant digits, and `{w}` uses it to pick one of `words`.
+A sentence that starts with "Click" or "Drag" is left out where the viewer cannot do that.
 """
 
 from collections.abc import Sequence
@@ -39,6 +40,7 @@ class Layer:
     ids: np.ndarray | None = None  # [items, numbers]
     drag: str = ""  # "place" reports where an item is dragged to; "value" changes its amount
     amounts: Sequence[str] = ()  # one for each item, to drag from or to type over
+    tool: bool = False  # only there to be pressed, so left out where the picture is locked
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ _KEY = "courier"
 def send() -> None:
     """Tell the browser what has arrived and what to keep, before any work can delay that."""
     session = sessions.current()
-    state = session.states.get(session.page or "")
+    state, own = session.states.get(session.page or ""), session.own_talk
     session.runs, session.behind = session.runs + 1, False
     run = {
         "session": session.token,
@@ -25,6 +25,7 @@ def send() -> None:
         "acknowledged": session.acknowledged,
         "page": session.page,
         "fragments": next(lesson.path for lesson in LESSONS if lesson.opens_fragments),
+        "own_talk": {"edits": own.edits, "link": own.link if own.edits else ""},
         "at": state.screen.at if state else -1,
         "kept": state and state.to_keep().model_dump(),
     }

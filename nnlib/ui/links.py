@@ -11,6 +11,7 @@ from nnlib.settings import BaseSettings
 
 Model = TypeVar("Model", bound=BaseSettings)
 MAX_VALUE_CHARACTERS = 12_000
+REPLACED = " The link's value was replaced by the default."
 
 
 def to_query(settings: BaseSettings) -> dict[str, str]:
@@ -21,8 +22,12 @@ def to_text(query: Mapping[str, str]) -> str:
     return urlencode(query, safe=",()")
 
 
+def parsed(text: str) -> dict[str, str]:
+    return dict(parse_qsl(text, keep_blank_values=True))
+
+
 def from_text(model: type[Model], text: str) -> tuple[Model, list[str]]:
-    return from_query(model, dict(parse_qsl(text, keep_blank_values=True)))
+    return from_query(model, parsed(text))
 
 
 def from_query(model: type[Model], query: Mapping[str, str]) -> tuple[Model, list[str]]:
@@ -35,7 +40,7 @@ def from_query(model: type[Model], query: Mapping[str, str]) -> tuple[Model, lis
                 model(**{name: value})
                 values[name] = value
             except InputError as error:
-                problems.append(f"{error} The link's value was replaced by the default.")
+                problems.append(f"{error}{REPLACED}")
     return model(**values), problems
 
 

@@ -4,11 +4,13 @@ from typing import Any
 
 import streamlit as st
 
+from nnlib import talks
 from nnlib.lessons import LESSONS, Lesson
 from nnlib.ui import failures, session
 from nnlib.ui.hosting import memory, turns, warmup
 
-_HOME = "pages/home.py"
+_HOME, _TALK = "pages/home.py", "pages/talk.py"
+_ONWARD: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": "right"}
 
 
 def route() -> None:
@@ -35,6 +37,7 @@ def bar() -> None:
         st.page_link(_HOME)
         for lesson in LESSONS:
             link(lesson)
+        st.page_link(_TALK, query_params=session.current().link_to(talks.PATH))
 
 
 def link(lesson: Lesson, **options: Any) -> None:
@@ -42,8 +45,21 @@ def link(lesson: Lesson, **options: Any) -> None:
     st.page_link(lesson.file, query_params=session.current().link_to(lesson.path), **options)
 
 
+def onward(lesson: Lesson) -> None:
+    """The way from the end of a lesson to the next."""
+    if later := LESSONS[LESSONS.index(lesson) + 1 :]:
+        link(later[0], label=f"Next: {later[0].title}", **_ONWARD)
+    else:
+        to_talk("challenges", "Next: challenges from every lesson")
+
+
+def to_talk(name: str, label: str) -> None:
+    st.page_link(_TALK, label=label, query_params={"talk": name, "screen": "1"}, **_ONWARD)
+
+
 def _declare() -> "st.Page":
     st.set_page_config(page_icon="🧠", layout="wide")
     lessons = (st.Page(each.file, title=each.title, url_path=each.path) for each in LESSONS)
     home = st.Page(_HOME, title="Neural Lab", default=True)
-    return st.navigation([home, *lessons], position="hidden")
+    talk = st.Page(_TALK, title="Talks", url_path=talks.PATH)
+    return st.navigation([home, *lessons, talk], position="hidden")

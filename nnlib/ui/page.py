@@ -1,72 +1,34 @@
-"""The frame that every lesson shares: a toolbar, the stage, and folds below."""
+"""A lesson's page: its toolbar, its stage and the verdict on its run."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from nnlib.errors import InputError
+from nnlib import talks
 from nnlib.experiments import Experiment
 from nnlib.lessons import LESSONS
 from nnlib.settings import Control
-from nnlib.stage.packing import identity, pack
-from nnlib.stage.scene import BLANK, Scene, side_by_side
-from nnlib.ui import (
-    components,
-    controls,
-    courier,
-    failures,
-    navigation,
-    pinning,
-    player,
-    previews,
-    session,
-    share,
-    staging,
-    uploads,
-    work,
-)
+from nnlib.ui import components, controls, navigation, session, share, staging, uploads
+from nnlib.ui.desk import Showing, Staged
 from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen
+from nnlib.ui.sheet import Sheet
 from nnlib.ui.staging import Button, Dial
 from nnlib.ui.state import Screen
-from nnlib.ui.text import escaped
-from nnlib.ui.work import Done
-
-Result = TypeVar("Result")
-_STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text('utf-8')}</style>"
+from nnlib.ui.talking import building, offline
+from nnlib.ui.talking.screen import query_of
 
 
-class Page(Generic[Screen]):
-    def __init__(
-        self,
-        name: str,
-        model: type[Screen],
-        experiments: Sequence[Experiment],
-        can_pin: bool = True,
-    ) -> None:
-        navigation.ensure_routed()
-        self.state = session.open_state(name, model)
-        self.screen = self.state.screen
-        self.pinned = self.screen.pinned if can_pin else None
+class Page(Sheet[Screen]):
+    def __init__(self, name: str, model: type[Screen], experiments: Sequence[Experiment]) -> None:
+        super().__init__(name, model)
+        self._lesson = next(each for each in LESSONS if each.path == name)
         self._experiments = {experiment.question: experiment for experiment in experiments}
-        self._can_pin, self._quiz = can_pin, False
-        self._scene, self._verdicts = "", 0
-
-        self._frame = frame()
-        key = "presenting" if self.screen.present else "toolbar"
-        self._toolbar = self._frame.container(
-            key=key, horizontal=True, vertical_alignment="center", gap="xsmall"
-        )
-        self._toolbar.title(next(each.title for each in LESSONS if each.path == name), anchor=False)
-        self._status = self._frame.container(key="status").empty()
-        with self._frame.container(key="notices", gap="xsmall"):
-            self._give_notices()
-        self.place = self._frame.container(key="stage", gap="xsmall")
-        self._parcels = self._frame.container(key="parcels")
+        self._quiz, self._verdicts = False, 0
+        self._scene: str | None = None
+        self._toolbar.title(self._lesson.title, anchor=False)
 
     def toolbar(
         self,
@@ -82,7 +44,7 @@ class Page(Generic[Screen]):
                 for label, fill in groups.items():
                     self._group(label, fill)
                 controls.menu(state, "Experiments", [*self._experiments], self._try, disabled=quiz)
-                if self._can_pin:
+                if screen.CAN_PIN:
                     label = "Unpin" if screen.pin else "Pin"
                     controls.button(state, label, self._pin, name="pin", help="Compare two runs.")
                 if random:
@@ -92,59 +54,19 @@ class Page(Generic[Screen]):
                 controls.button(state, "Reset", lambda: state.restart({}))
             controls.setting(state, *toggles, "present")
 
-    def compute(self, function: Callable[..., Result], *arguments: Any) -> Done[Result]:
-        return work.compute(function, *arguments, status=self._status)
-
-    def stage(
-        self,
-        scene: Callable[..., Scene],
-        arguments: Callable[[Screen], tuple],
-        lead: str,
-        dials: Sequence[Dial] = (),
-        named: Sequence[str] = (),
-        buttons: Sequence[Button] = (),
-        without: Sequence[str] = (),
-    ) -> None:
-        """Play `scene(*arguments(screen))`, beside the pinned screen's if there is one.
-
-        `lead` must be true at every step. The summary always has the `named` settings. If there
-        is no scene to show, the page says why and ends here. `without` can name "play", "step"
-        and the whole "transport".
-        """
-        screen, lost, refusals = self.screen, uploads.lost(self.state), list[str]()
-        dials = [*dials, *self._extra_dials(dials)]
-        packed = pack(BLANK)
-        with failures.explained(refusals.append):
-            packed = self._packed(scene, arguments, screen, final=False)
-        tried = None if refusals else self._experiment
-        basis, self._scene = staging.basis_of(screen, lost), identity(packed)
-        with self.place:
-            player.perform(
-                self.state,
-                packed,
-                basis=basis,
-                lead=refusals[0] if refusals else lead,
-                alarm=bool(refusals),
-                question=tried and tried.question,
-                answer=tried and tried.answer,
-                asked=self.state.asked,
-                controls=[staging.describe(screen, dial, lost) for dial in dials],
-                buttons=[button._asdict() for button in buttons],
-                without=without,
-                summary=staging.summary(screen, named, [*_settings_of(dials), *lost]),
-            )
-            if self.pinned and (rest := pinning.unlisted(self.pinned, screen)):
-                st.caption(escaped(rest))
-
-        def preview(report: Report) -> bytes:
-            if (changes := screen.changes_for(report)) is None:
-                raise InputError("That cannot be changed here.")
-            return self._packed(scene, arguments, screen.after(changes), final=True)
-
-        with self._parcels:
-            previews.offer(basis, preview)
-        self._share()
-        if refusals:
+    def stage(self, staged: Staged) -> None:
+        """If there is no scene to show, the page says why and ends here."""
+        staged = staged._replace(dials=[*staged.dials, *self._extra_dials(staged.dials)])
+        tried = self._experiment
+        asking = {"question": tried.question, "answer": tried.answer} if tried else {}
+        shown = Showing(self, staged, {**asking, "asked": self.state.asked})
+        dialogs = {
+            "share": self._share,
+            "add": lambda click: building.add_dialog(self._as_slide(click)),
+            "file": lambda click: self._offline(shown, click),
+        }
+        self._scene = self._perform(shown, dialogs)
+        if not self._scene:
             st.stop()
 
     def verdict(self, text: str, alarm: bool = False, button: Button | None = None) -> None:
@@ -163,26 +85,10 @@ class Page(Generic[Screen]):
         return not self._experiment
 
     def folds(self, folds: Mapping[str, Callable[[], None]]) -> None:
-        """Tabs below the stage. Only the open one does any work."""
+        super().folds(folds)
         if not self.screen.present:
-            with self._frame.container(key="folds"):
-                tabs = controls.tabs(self.state, list(folds))
-            for tab, fill in zip(tabs, folds.values(), strict=True):
-                if tab.open:
-                    with tab, failures.explained():
-                        fill()
-
-    def _packed(
-        self,
-        scene: Callable[..., Scene],
-        arguments: Callable[[Screen], tuple],
-        screen: Screen,
-        final: bool,
-    ) -> bytes:
-        if not self.pinned:
-            return self.compute(_packed, scene, arguments(screen), final).value
-        pair = arguments(self.pinned), arguments(screen), pinning.titles(self.pinned, screen)
-        return self.compute(_packed_pair, scene, *pair, final).value
+            with self._frame.container(key="next"):
+                navigation.onward(self._lesson)
 
     def _group(self, label: str, fill: Callable[[Any], None]) -> None:
         """Folded controls, whose widgets are made only while they are open."""
@@ -197,7 +103,7 @@ class Page(Generic[Screen]):
         """While presenting, the lecturer can bring any other setting onto the stage."""
         if not self.screen.present or self._quiz:
             return []
-        offered = staging.offered(self.screen, _settings_of(main))
+        offered = staging.offered(self.screen, staging.settings_of(main))
         chosen = tuple(name for name in self.screen.extra if name in offered)
 
         def choose(state: Any) -> None:
@@ -214,25 +120,20 @@ class Page(Generic[Screen]):
         model, experiments = type(self.screen), self._experiments.values()
         return next((each for each in experiments if _changes(model, each) == shown), None)
 
-    def _give_notices(self) -> None:
-        state = self.state
-        if state.problems:
-            failures.show(" ".join(state.problems))
-        if lost := [self.screen.WORK[kind] for kind in uploads.lost(state)]:
-            sentences = (
-                f"Your {each.noun} is not shown: links do not carry uploads, and the server "
-                f"keeps them only for a while. Bring it again under **{each.uploaded_in}**."
-                for each in lost
-            )
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                st.warning(" ".join(sentences))
-                controls.button(state, "Go on without", lambda: uploads.forget_lost(state))
+    def _share(self, click: Report) -> None:
+        nouns = [f"Your {self.screen.WORK[kind].noun}" for kind in uploads.in_use(self.state)]
+        slide = self._as_slide(click)
+        share.dialog(self.screen.replace(at=click.at), nouns, talks.Talk(slides=(slide,)))
 
-    def _share(self) -> None:
-        if (click := self.state.dialog) and click.name == "share":
-            nouns = (self.screen.WORK[kind].noun for kind in uploads.in_use(self.state))
-            share.dialog(self.screen.replace(at=click.at), [f"Your {noun}" for noun in nouns])
-            self.state.dialog = None
+    def _as_slide(self, click: Report) -> talks.Slide:
+        tried = self._experiment
+        title, reveal = (tried.question, tried.answer) if tried else ("", "")
+        steps = (click.at,) if click.at >= 0 else ()
+        return talks.Slide(self._lesson.path, query_of(self.screen), title, "", reveal, steps)
+
+    def _offline(self, shown: Showing, click: Report) -> None:
+        paused = shown._replace(options={**shown.options, "at": click.at})
+        offline.dialog(self._lesson.title, self._lesson.path, [paused], 1)
 
     def _pin(self) -> None:
         self.state.update(pin="" if self.state.screen.pin else self.state.screen.as_pin)
@@ -243,34 +144,7 @@ class Page(Generic[Screen]):
         self.state.restart({**_changes(type(self.screen), self._experiments[question]), "at": 0})
 
 
-def frame() -> DeltaGenerator:
-    """The container that holds a whole page, under the links to the others."""
-    st.html(_STYLE)
-    page = st.container(key="page")
-    with page:
-        with st.container(key="line_out"):
-            courier.send()
-            player.bring()
-        navigation.bar()
-    return page
-
-
-def _settings_of(dials: Sequence[Dial]) -> list[str]:
-    return [dial.name.partition(".")[0] for dial in dials]
-
-
 @cache
 def _changes(model: type[BaseScreen], experiment: Experiment) -> Mapping[str, Any]:
     pin = "" if experiment.beside is None else model(**experiment.beside).as_pin
     return model(**experiment.changes, pin=pin).changes()
-
-
-def _packed(scene: Callable[..., Scene], arguments: tuple, final: bool) -> bytes:
-    return pack(scene(*arguments, final=final), final=final)
-
-
-def _packed_pair(
-    scene: Callable[..., Scene], pinned: tuple, now: tuple, titles: tuple[str, str], final: bool
-) -> bytes:
-    scenes = scene(*pinned, final=final), scene(*now, final=final)
-    return pack(side_by_side(*scenes, titles), final=final)

@@ -32,7 +32,7 @@ def show(key: str, packed: bytes) -> None:
 
 def perform(state: State, packed: bytes, **options: Any) -> None:
     """The page's own stage. What the viewer does on it comes back through the courier."""
-    options |= {
+    shared = {
         "id": identity(packed),
         "at": state.screen.at,
         "large": state.screen.present,
@@ -40,4 +40,4 @@ def perform(state: State, packed: bytes, **options: Any) -> None:
         "undo": state.undo_label,
         "acknowledged": session.current().acknowledged,  # so that a refused stroke is wiped too
     }
-    _component()(key=state.key("stage"), data=with_options(packed, **options))
+    _component()(key=state.key("stage"), data=with_options(packed, **shared | options))

@@ -31,6 +31,7 @@ class BaseScreen(BaseSettings):
     WORK: ClassVar[Mapping[str, Work]] = {}
     VIEWING: ClassVar[tuple[str, ...]] = ("present", "extra", "at", "tab")  # presets leave these
     UNLISTED: ClassVar[tuple[str, ...]] = ()  # for neither the summary nor the lecturer's menu
+    CAN_PIN: ClassVar[bool] = True
 
     present: Annotated[bool, Control("Present")] = False
     extra: Annotated[tuple[str, ...], Field(max_length=30), Control("Controls on the stage")] = ()

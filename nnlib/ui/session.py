@@ -5,16 +5,25 @@ A session can end at any moment, so the address holds the screen and the browser
 nothing of settings whose widgets are folded away.
 """
 
+import contextlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from nnlib.ui import failures, internals
+from nnlib import talks
+from nnlib.errors import InputError
+from nnlib.ui import failures, internals, links
 from nnlib.ui.reports import Kept, Report
 from nnlib.ui.state import Screen, State
+
+
+@dataclass
+class OwnTalk:
+    link: str = talks.to_link(talks.Talk())
+    earlier: list[str] = field(default_factory=list)  # for Undo
+    edits: int = 0  # made in this session; the browser stores the talk after each
 
 
 @dataclass
@@ -30,6 +39,8 @@ class Session:
     charts: set[str] = field(default_factory=set)  # the keys of those that the viewer can see
     behind: bool = False  # the viewer has acted since the last run of the whole page began
     presenting: bool = False  # lasts across pages
+    own_talk: OwnTalk = field(default_factory=OwnTalk)
+    news: str = ""  # for the next run to announce
     # Until the viewer changes something, the widgets that this session has made. The browser may
     # have older ones from before a reconnection, whose changes reach no callback.
     made: set[str] | None = field(default_factory=set)
@@ -39,7 +50,7 @@ class Session:
         if page in self.states:
             query = dict(self.states[page].address)
         else:
-            query = dict(parse_qsl(self.kept.get(page, Kept()).link, keep_blank_values=True))
+            query = links.parsed(self.kept.get(page, Kept()).link)
         query.pop("present", None)
         return query | {"present": "1"} if self.presenting else query
 
@@ -64,6 +75,10 @@ class Session:
         for report in waiting:
             if report.name == "resume":
                 self.kept |= report.pages
+            elif report.name == "own_talk":
+                with contextlib.suppress(InputError):  # damaged storage holds no talk
+                    talks.from_link(str(report.value))
+                    self.adopt(str(report.value))
             elif report.page in self.states:
                 state = self.states[report.page]
                 with failures.explained(state.refuse):
@@ -73,6 +88,13 @@ class Session:
                 self.inbox.append(report)
         for page in self.kept.keys() & self.states.keys():
             self.states[page].resume(self.kept.pop(page))
+
+    def adopt(self, link: str) -> None:
+        """Make this the viewer's own talk. The talk page follows, if it was showing theirs."""
+        state = self.states.get(talks.PATH)
+        if state and state.screen.talk == self.own_talk.link != link:
+            state.update(talk=link)
+        self.own_talk.link = link
 
     def may_have_missed(self, key: str) -> bool:
         """Whether a change to this widget would have reached no callback."""

@@ -1,11 +1,13 @@
 """The link and QR code that reproduce a screen."""
 
+import html
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 import streamlit as st
 
-from nnlib.ui import addresses, links
+from nnlib import talks
+from nnlib.ui import addresses, failures, links
 from nnlib.ui.screen import BaseScreen
 
 _CLOUD_FRAME = "/~/+"  # Community Cloud serves the app in a frame under this path
@@ -34,19 +36,31 @@ def link_to(screen: BaseScreen, address: str) -> str:
     return address.replace(_CLOUD_FRAME, "", 1) + (f"?{query}" if query else "")
 
 
+def embed(link: str, talk: talks.Talk | str) -> str:
+    """HTML for the stage alone. `link` is to any page, and `embed` is Streamlit's own switch."""
+    named = talk if isinstance(talk, str) else talks.to_link(talk)
+    root = link.partition("?")[0].rpartition("/")[0]
+    source = f"{root}/{talks.PATH}?talk={named}&alone=1&embed=true"
+    return (
+        f'<iframe title="Neural Lab" src="{html.escape(source)}" width="960" height="600" '
+        'style="border: 0; max-width: 100%"></iframe>'
+    )
+
+
 @st.dialog("Share this screen", width="large")
-def dialog(screen: BaseScreen, left_behind: Sequence[str]) -> None:
+def dialog(screen: BaseScreen, left_behind: Sequence[str], embedded: talks.Talk | str) -> None:
+    """`embedded` is what a frame would show: a talk, or its link."""
     link = link_to(screen, st.context.url or "")
     local = addresses.is_local(urlsplit(link).hostname)
     if local and (obstacle := _obstacle()):
         st.info(f"This link works only on this computer. {obstacle}")
-        _show_link(link, left_behind)
+        _show_link(link, left_behind, embedded)
         return
     picture, words = st.columns([2, 1])
     with words:
         if local:
             link = _on_network(link)
-        _show_link(link, left_behind)
+        _show_link(link, left_behind, embedded)
     with picture:
         _show_qr_code(link)
 
@@ -73,12 +87,15 @@ def _on_network(link: str) -> str:
     return urlsplit(link)._replace(netloc=f"{address}:{st.get_option('server.port')}").geturl()
 
 
-def _show_link(link: str, left_behind: Sequence[str]) -> None:
+def _show_link(link: str, left_behind: Sequence[str], embedded: talks.Talk | str) -> None:
     st.code(link, language=None)
     if len(link) > _PROXY_CHARACTERS:
         st.warning("Some servers refuse a link this long. Try it before you send it.")
     for thing in left_behind:
         st.warning(f"{thing} cannot travel in a link. Send the file as well.")
+    if not left_behind:
+        with st.expander("Embed in slides or a course page"), failures.explained():
+            st.code(embed(link, embedded), language=None, wrap_lines=True, height=140)
 
 
 def _show_qr_code(link: str) -> None:

@@ -35,6 +35,10 @@ def dials(screen: BaseScreen, *names: str) -> list[Dial]:
     return [dial for name in names for dial in _dials_for(screen, name)]
 
 
+def settings_of(dials: Sequence[Dial]) -> list[str]:
+    return [dial.name.partition(".")[0] for dial in dials]
+
+
 def _dials_for(screen: BaseScreen, name: str) -> list[Dial]:
     control, value = screen.control(name), screen.shown(name)
     if control.layers:

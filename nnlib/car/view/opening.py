@@ -13,7 +13,7 @@ from nnlib.car.view.screen import Ground, Screen, Shown
 from nnlib.car.world import ACTIONS
 from nnlib.progress import Progress
 from nnlib.ui import failures, showing
-from nnlib.ui.page import Page
+from nnlib.ui.desk import Desk
 from nnlib.ui.staging import Button
 from nnlib.wording import count, factor, numeral
 
@@ -25,18 +25,18 @@ def button(learns: bool) -> Button:
     return Button("One update", report, "See the network learn from one memory.")
 
 
-def dialog(page: Page[Screen], shown: Shown) -> None:
+def dialog(desk: Desk[Screen], shown: Shown) -> None:
     """At the stage of training that is on screen."""
-    click, screen = page.state.dialog, page.screen
+    click, screen = desk.state.dialog, desk.screen
     if click and click.name == "update" and shown.run:
         steps = shown.run.value.checkpoint_steps
         if screen.shown("watch") == "drive":
             step = steps[shown.run.value.checkpoint_at(screen.stage)]
         else:
             step = steps[-1 if click.at < 0 else min(stage_at(click.at), len(steps) - 1)]
-        updates = page.compute(_updates, shown.run, screen.learnt_on).value
+        updates = desk.compute(_updates, shown.run, screen.learnt_on).value
         _one_update(updates, int(step), shown.drive.value.senses.labels, screen.discount)
-    page.state.dialog = None
+    desk.state.dialog = None
 
 
 def _updates(run: car.Run, ground: Ground, progress: Progress) -> list[Update]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlib.car import Drive, Run, Settings, world
+from nnlib.car import Drive, Run, Settings, sand_map, trials, world
 from nnlib.car.driving import record_drive
 from nnlib.car.explanation import Decisions, decisions
 from nnlib.car.maps import BRUSH_RADIUS
@@ -60,6 +60,13 @@ def scene(
 def stage_at(frame: float) -> int:
     """The place in a run's checkpoints of the brain that a frame of its learning shows."""
     return int(frame) // len(_SHORT_DRIVE)
+
+
+def scene_of(run: Run) -> Scene:
+    """A run's learning, and a test drive on the same sand."""
+    settings = run.settings
+    sand = sand_map(settings.map, settings.drawing) if run.sand is None else run.sand
+    return scene(trials.drive(run.checkpoints[-1], sand, settings=settings), sand, settings, run)
 
 
 def _short_drives(run: Run, sand: np.ndarray) -> list[Clip]:

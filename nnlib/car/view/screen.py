@@ -17,7 +17,7 @@ from nnlib.settings import Control
 from nnlib.stage.packing import pack
 from nnlib.stage.scene import Scene
 from nnlib.ui import controls, uploads
-from nnlib.ui.page import Page
+from nnlib.ui.desk import Desk
 from nnlib.ui.screen import BaseScreen, UploadName, Work
 from nnlib.ui.staging import Dial, dials
 from nnlib.ui.state import State
@@ -163,14 +163,14 @@ def preview() -> bytes:
     return pack(scene(car.drive(), car.sand_map(), car.Settings(), final=True), still=True)
 
 
-def shown_by(page: Page[Screen], screen: Screen) -> Shown:
+def shown_by(desk: Desk[Screen], screen: Screen) -> Shown:
     settings, ground = screen.part(car.Settings), screen.ground
-    brain, run = uploads.current(page.state, "brain", screen), None
+    brain, run = uploads.current(desk.state, "brain", screen), None
     if brain is None:
-        brain = run = page.compute(car.train, settings)
+        brain = run = desk.compute(car.train, settings)
     if screen.new_sand == "learn":
-        brain = run = page.compute(_learn_on, brain, settings, ground)
-    return Shown(run, page.compute(_test, brain, screen.stage, settings, ground), ground)
+        brain = run = desk.compute(_learn_on, brain, settings, ground)
+    return Shown(run, desk.compute(_test, brain, screen.stage, settings, ground), ground)
 
 
 def scene_on(

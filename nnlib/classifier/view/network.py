@@ -245,9 +245,10 @@ def _plus_and_minus(hidden: tuple[int, ...], across: np.ndarray, look: Look) -> 
         return [title]
     places, ids, able, tips = zip(*buttons, strict=True)
     xy, opacity = np.array(places), np.where(able, 0.8, 0.2)
+    signs = ["−+"[adds] for _, adds in ids]
     return [
         title,
-        Labels(xy=xy, texts=["−+"[adds] for _, adds in ids], size=17, bold=True, opacity=opacity),
+        Labels(xy=xy, texts=signs, size=17, bold=True, opacity=opacity, tool=True),
         Points(
             xy=xy,
             size=_SIDE * apart * 0.8,
@@ -256,6 +257,7 @@ def _plus_and_minus(hidden: tuple[int, ...], across: np.ndarray, look: Look) -> 
             opacity=opacity,
             texts=tips,
             pick="resize",
+            tool=True,
             ids=np.array(ids),
         ),
     ]

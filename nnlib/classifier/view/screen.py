@@ -17,7 +17,7 @@ from nnlib.errors import InputError
 from nnlib.settings import Control
 from nnlib.stage.packing import pack
 from nnlib.ui import own_data, uploads
-from nnlib.ui.page import Page
+from nnlib.ui.desk import Desk
 from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen, UploadName, Work
 from nnlib.ui.work import Done
@@ -128,16 +128,16 @@ def preview() -> bytes:
     return pack(scene(classifier.train()), still=True)
 
 
-def run_of(page: Page[Screen], screen: Screen) -> Done[classifier.Run]:
-    request = screen.part(classifier.Settings), own_data.dataset(page.state, screen)
-    file = uploads.current(page.state, "model", screen)
+def run_of(desk: Desk[Screen], screen: Screen) -> Done[classifier.Run]:
+    request = screen.part(classifier.Settings), own_data.dataset(desk.state, screen)
+    file = uploads.current(desk.state, "model", screen)
     run = (
-        page.compute(export.load, file, *request)
+        desk.compute(export.load, file, *request)
         if file
-        else page.compute(classifier.train, *request)
+        else desk.compute(classifier.train, *request)
     )
     return (
-        page.compute(classifier.edit, run, screen.edits, screen.off)
+        desk.compute(classifier.edit, run, screen.edits, screen.off)
         if screen.edits or screen.off
         else run
     )

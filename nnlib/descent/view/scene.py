@@ -114,3 +114,7 @@ def _curves(runs: Sequence[Run], frames: int) -> list[Curve]:
         for name, colour, losses in parts
         if frames > 1
     ]
+
+
+def scene_of(run: Run) -> Scene:
+    return scene([run])

@@ -15,7 +15,7 @@ from nnlib.engine.optimizers import OPTIMIZERS
 from nnlib.settings import Control, even_stops
 from nnlib.stage.packing import pack
 from nnlib.ui import controls, own_data, uploads
-from nnlib.ui.page import Page
+from nnlib.ui.desk import Desk
 from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen, UploadName, Work
 from nnlib.ui.state import State
@@ -83,25 +83,25 @@ def preview() -> bytes:
     return pack(scene([descent.train(descent.Settings(learning_rate=0.3))], None, True), still=True)
 
 
-def runs_of(page: Page[Screen], screen: Screen) -> tuple[Done[descent.Run], ...]:
+def runs_of(desk: Desk[Screen], screen: Screen) -> tuple[Done[descent.Run], ...]:
     """The run on screen, and then its rivals in a race."""
-    settings, table = screen.part(descent.Settings), own_data.dataset(page.state, screen)
+    settings, table = screen.part(descent.Settings), own_data.dataset(desk.state, screen)
     if screen.by_hand:
         made = screen.neurons, screen.placed, screen.steepness
-        return (page.compute(hand.build, settings, table, *made),)
-    if file := uploads.current(page.state, "model", screen):
-        return (page.compute(export.load, file, settings, table),)
+        return (desk.compute(hand.build, settings, table, *made),)
+    if file := uploads.current(desk.state, "model", screen):
+        return (desk.compute(export.load, file, settings, table),)
     names = dict.fromkeys([screen.optimizer, *(OPTIMIZERS if screen.race else ())])
     return tuple(
-        page.compute(descent.train, settings.replace(optimizer=name), table) for name in names
+        desk.compute(descent.train, settings.replace(optimizer=name), table) for name in names
     )
 
 
-def scene_arguments(page: Page[Screen], screen: Screen) -> tuple:
+def scene_arguments(desk: Desk[Screen], screen: Screen) -> tuple:
     """A pin shows one picture of each run, and what tells two lines apart is their paths."""
-    pair = page.pinned, page.screen
+    pair = desk.pinned, desk.screen
     loss_first = all(each and each.shows_line for each in pair)
-    return runs_of(page, screen), screen.placed if screen.by_hand else None, loss_first
+    return runs_of(desk, screen), screen.placed if screen.by_hand else None, loss_first
 
 
 def data_controls(state: State[Screen]) -> None:

@@ -29,6 +29,7 @@ _Answers = Annotated[  # as typed, box by box, between semicolons
 
 
 class Screen(forward.Settings, BaseScreen):
+    CAN_PIN: ClassVar = False
     WORK: ClassVar = {
         "weights": Work("weights"),
         "rows": Work("rows"),

@@ -15,7 +15,7 @@ from nnlib.perceptron.view.scene import scene
 from nnlib.settings import Control
 from nnlib.stage.packing import pack
 from nnlib.ui import controls, own_data, staging, uploads
-from nnlib.ui.page import Page
+from nnlib.ui.desk import Desk
 from nnlib.ui.reports import Report
 from nnlib.ui.screen import BaseScreen, UploadName, Work
 from nnlib.ui.staging import Button, Dial
@@ -104,11 +104,11 @@ def request(state: State, screen: Screen) -> tuple[perceptron.Settings, Dataset 
     return settings, table, classes.get(screen.positive)
 
 
-def run_of(page: Page[Screen], screen: Screen) -> Done[perceptron.Run]:
-    settings, table, positive = request(page.state, screen)
-    if file := uploads.current(page.state, "model", screen):
-        return page.compute(perceptron.load, file, settings, table)
-    return page.compute(perceptron.train, settings, table, positive)
+def run_of(desk: Desk[Screen], screen: Screen) -> Done[perceptron.Run]:
+    settings, table, positive = request(desk.state, screen)
+    if file := uploads.current(desk.state, "model", screen):
+        return desk.compute(perceptron.load, file, settings, table)
+    return desk.compute(perceptron.train, settings, table, positive)
 
 
 def dials(state: State[Screen]) -> list[Dial]:

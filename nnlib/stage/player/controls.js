@@ -79,6 +79,7 @@ class Slider {
       this.range.max = spec.stops.length - 1;
       this.range.value = this.stop = spec.stop;
       this.range.hidden = spec.stops.length < 2;
+      this.box.disabled = Boolean(spec.stored);
       this.write();
     }
     this.shown = spec.stops[spec.stop];
@@ -92,9 +93,9 @@ class Slider {
   }
 
   wish(stop) {
-    const { name: setting, basis, stops } = this.spec;
-    const value = stops[stop];
-    return { key: `${basis} ${setting} ${value}`, report: { name: "set", setting, value } };
+    const { name: setting, basis, stops, stored } = this.spec;
+    const report = { name: "set", setting, value: stops[stop] };
+    return { key: `${basis} ${setting} ${report.value}`, report, stored: stored?.[stop] };
   }
 
   /** Nearest first. Where a higher stop costs more, the lower ones count as nearer. */
@@ -120,6 +121,7 @@ class Slider {
     const { stage } = this;
     const stop = +this.range.value;
     this.moving = true;
+    if (this.spec.stored) stage.controls.putBack(this);
     this.write();
     this.prefetch();
     stage.tryOut(() => {
@@ -173,9 +175,28 @@ export class Controls {
     this.stage = stage;
   }
 
+  get sliders() {
+    return [...this.made.values()].filter((control) => control instanceof Slider);
+  }
+
+  /** Each slider's and menu's name and value. */
+  get said() {
+    const values = this.stage.part("controls").querySelectorAll(".value, select");
+    return [...values].map((box) => `${box.previousSibling.textContent} ${box.value}`);
+  }
+
+  /** Return each slider but `moving` to the value that Python last gave it. */
+  putBack(moving) {
+    for (const slider of this.sliders.filter((each) => each !== moving)) {
+      Object.assign(slider, { sent: null, moving: false, eager: false });
+      slider.update(slider.spec);
+    }
+  }
+
   /** Controls that stay are left in place, so they keep the focus and any drag. */
   update(specs) {
-    const identity = ({ name, kind, texts }) => (kind === "slider" ? name : `${name} ${texts}`);
+    const identity = ({ name, label, help, kind, texts }) =>
+      `${name} ${label} ${help} ${kind === "slider" || texts}`;
     const list = this.stage.part("controls");
     for (const [key, control] of this.made) {
       if (specs.some((spec) => identity(spec) === key)) continue;

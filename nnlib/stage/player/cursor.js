@@ -32,6 +32,7 @@ export class Cursor {
 
   get kinds() {
     const { boxes, drawingBox } = this.stage.view;
+    if (this.stage.options.locked) return [];
     return boxes
       .filter((box) => box.act === drawingBox.act)
       .flatMap((box) =>

@@ -40,9 +40,22 @@ export function listenForKeys(stage, host, signal) {
     event.stopPropagation();
     if (type === "keyup") return;
     if (key === " ") stage.playback.toggle();
-    else stage.playback.step(STEPS[key]);
+    else stage.deck.step(STEPS[key]);
   };
   for (const type of ["keydown", "keyup"]) addEventListener(type, take, { capture: true, signal });
+}
+
+/** A slide's frame may load long before its turn, and must not take the keys until then. */
+export function focusWhenInView(signal) {
+  const whole = 0.95;
+  const watcher = new IntersectionObserver(
+    (changes) => changes.at(-1).intersectionRatio >= whole && focus(),
+    { threshold: whole },
+  );
+  const pane = document.body.appendChild(document.createElement("div"));
+  pane.style.cssText = "position: fixed; inset: 0; pointer-events: none";
+  watcher.observe(pane);
+  signal.addEventListener("abort", () => (watcher.disconnect(), pane.remove()));
 }
 
 /** Streamlit gives the focus back to the stage as a whole, which cannot hold it. */

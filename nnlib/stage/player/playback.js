@@ -1,6 +1,7 @@
 // The clock: where in the frames we are, and the one animation loop.
 
 const STEP_RATE = 5; // frames a second, when gliding through a single step
+const TRAVEL_SECONDS = 2; // at most, between two of a talk's steps
 
 export class Playback {
   position = 0; // in frames; fractional on the way to `goal`
@@ -8,6 +9,7 @@ export class Playback {
   last = 0;
   playing = false;
   speed = 1;
+  pace = 0; // frames a second, on the way to a talk's next step
   reveals = false; // an experiment has asked its question, and the next step is to its answer
 
   constructor(show) {
@@ -19,7 +21,7 @@ export class Playback {
   }
 
   seek(frame) {
-    this.playing = false;
+    [this.playing, this.pace] = [false, 0];
     this.position = this.goal = Math.max(0, Math.min(frame, this.last));
     this.wake();
   }
@@ -40,6 +42,12 @@ export class Playback {
     this.goal = Math.max(0, from + direction);
   }
 
+  travel(frame) {
+    this.seek(this.pace ? this.goal : this.frame);
+    this.pace = Math.max(STEP_RATE, (frame - this.position) / TRAVEL_SECONDS);
+    [this.playing, this.goal] = [true, frame];
+  }
+
   wake() {
     this.request ??= requestAnimationFrame((now) => this.tick(now));
   }
@@ -50,11 +58,11 @@ export class Playback {
 
   tick(now) {
     const seconds = Math.min(now - (this.before ?? now), 100) / 1000;
-    const most = seconds * (this.playing ? this.rate * this.speed : STEP_RATE);
+    const most = seconds * (this.playing ? this.pace || this.rate * this.speed : STEP_RATE);
     const left = this.goal - this.position;
     this.position = Math.abs(left) <= most ? this.goal : this.position + Math.sign(left) * most;
     const moving = this.position !== this.goal;
-    this.playing &&= moving;
+    if (!moving) [this.playing, this.pace] = [false, 0];
     this.reveals &&= this.position < this.last;
     [this.request, this.before] = [null, moving ? now : null];
     if (moving) this.wake();

@@ -2,6 +2,7 @@
 import { idsOf } from "./layers.js";
 import { traceShape } from "./shapes.js";
 import { contains } from "./view.js";
+import { uninviting } from "./words.js";
 
 const STROKE_SPACING = 0.03; // between reported positions, as a share of the panel
 const SLACK = 5; // px that a click may wander before it is a drag
@@ -52,7 +53,7 @@ export class Pointer {
   find({ offsetX, offsetY, pointerType }) {
     const { view, position, options } = this.stage;
     const found = view.find(offsetX, offsetY, position, pointerType === "touch" ? 14 : 6);
-    const ours = found?.box.act === view.drawingBox.act && options.leads;
+    const ours = found?.box.act === view.drawingBox.act && options.leads && !options.locked;
     return found && { ...found, fixed: !ours };
   }
 
@@ -193,7 +194,7 @@ export class Pointer {
     this.canvas.classList.toggle("picking", Boolean(live && !found.layer.drag));
     this.canvas.classList.toggle("grabbing", Boolean(live && found.layer.drag));
     if (found) {
-      this.tip.textContent = found.text;
+      this.tip.textContent = found.fixed ? uninviting(found.text) : found.text;
       const clearance = found.layer?.kind === "Rasters" ? 90 * found.box.scale : 14;
       const left =
         x > this.canvas.clientWidth / 2 ? x - clearance - this.tip.offsetWidth : x + clearance;

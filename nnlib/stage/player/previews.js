@@ -1,5 +1,5 @@
 // Fetches the ends of runs that the viewer may be about to ask for, so that a drag needs no server.
-import { payloadOf, readOptions, readScene } from "./unpack.js";
+import { fromBase64, payloadOf, readOptions, readScene } from "./unpack.js";
 
 const MOST_KEPT = 150;
 const SLOW = 1.5; // seconds for one preview, past which only the one under the thumb is fetched
@@ -21,6 +21,8 @@ export class Previews {
   /** A press may follow a hover at once, so what is only `likely` lets that go first. */
   want(wishes, likely = false) {
     this.wishes = wishes;
+    for (const { key, stored } of wishes)
+      if (stored && !this.scenes.has(key)) this.keep(key, readScene(fromBase64(stored)));
     clearTimeout(this.hovering);
     if (likely) this.hovering = setTimeout(() => this.ask(), HOVER);
     else this.ask();
@@ -56,18 +58,21 @@ export class Previews {
   unpack({ previews, finished, outdated }, bytes) {
     let start = 0;
     for (const { key, size, refusal } of previews) {
-      this.scenes.set(key, null);
-      const scene = refusal ? { refusal } : readScene(bytes.subarray(start, (start += size)));
-      Promise.resolve(scene).then((ready) => {
-        this.scenes.set(key, ready);
-        if (this.stage.trial) this.stage.showTrial();
-      });
+      this.keep(key, refusal ? { refusal } : readScene(bytes.subarray(start, (start += size))));
     }
-    for (const key of [...this.scenes.keys()].slice(0, -MOST_KEPT)) this.scenes.delete(key);
     if (previews.length) this.slow = previews.at(-1).seconds > SLOW;
     if (!this.asked) return;
     if (outdated) this.refused = this.asked.basis;
     if (finished) this.asked = null;
+  }
+
+  keep(key, scene) {
+    this.scenes.set(key, null);
+    for (const old of [...this.scenes.keys()].slice(0, -MOST_KEPT)) this.scenes.delete(old);
+    Promise.resolve(scene).then((ready) => {
+      this.scenes.set(key, ready);
+      if (this.stage.trial) this.stage.showTrial();
+    });
   }
 
   close() {

@@ -2,10 +2,12 @@
 import { Controls } from "./controls.js";
 import { Cursor } from "./cursor.js";
 import { Curves } from "./curves.js";
-import { listenForKeys, returnFocusAfterDialog } from "./keys.js";
+import { Deck } from "./deck.js";
+import { focusWhenInView, listenForKeys, returnFocusAfterDialog } from "./keys.js";
 import { Playback } from "./playback.js";
 import { Pointer } from "./pointer.js";
 import { Previews } from "./previews.js";
+import { saveAnimation, savePicture } from "./saving.js";
 import { fillButtons, fillLegend, followPlayhead } from "./toolbar.js";
 import { readOptions, readScene, payloadOf } from "./unpack.js";
 import { View } from "./view.js";
@@ -13,8 +15,10 @@ import { writeMoment, writeSentence } from "./words.js";
 
 const STILL_HEIGHT = 210;
 const PHONE = 640; // px of the stage's width, below which its parts are stacked
+const COMPACT = 1100; // px, below which a stage that fills a frame has no side
 // What the picture leaves of the window's height: px for the page, and ems for the stage's own rows.
-const ROOM = { normal: [104, 12.4], large: [60, 11.2], phone: [60, 20] };
+const ROOM = { normal: [104, 12.4], large: [60, 11.2], phone: [60, 20], compact: [0, 13.2] };
+const FILLING_MARGIN = 14; // px, in place of the page's, for a stage that is alone in its window
 
 const stepInAddress = () => Number(new URLSearchParams(location.search).get("at") ?? -1);
 
@@ -23,7 +27,7 @@ class Stage {
   trial = null; // while the viewer tries a change: find() gives its scene, if that has arrived
   reports = []; // that Python has yet to answer
 
-  constructor(root, leads) {
+  constructor(root, { leads, fills, guest }) {
     const parts = {};
     this.part = (name) => (parts[name] ??= root.querySelector(`.${name}`));
     this.element = this.part("stage");
@@ -36,11 +40,17 @@ class Stage {
     this.cursor = new Cursor(this, signal);
     this.controls = new Controls(this);
     this.previews = new Previews(this);
+    this.deck = new Deck(this, (options, bytes) => openOn(root, options, bytes));
 
+    const dialog = (name) => () => {
+      this.playback.seek(this.playback.frame);
+      this.report({ name, value: this.step });
+      returnFocusAfterDialog(this.part(name), signal);
+    };
     const actions = {
       play: () => this.playback.toggle(),
-      back: () => this.playback.step(-1),
-      forward: () => this.playback.step(1),
+      back: () => this.deck.step(-1),
+      forward: () => this.deck.step(1),
       undo: () => this.report({ name: "undo" }),
       clear: () => this.report({ name: "clear" }),
       cure: () => this.report(this.verdict.button.report),
@@ -48,10 +58,14 @@ class Stage {
         this.detailed = !this.detailed;
         this.refresh(true);
       },
-      share: () => {
-        this.playback.seek(this.playback.frame);
-        this.report({ name: "share" });
-        returnFocusAfterDialog(this.part("share"), signal);
+      share: dialog("share"),
+      add: dialog("add"),
+      file: dialog("file"),
+      png: () => savePicture(this),
+      gif: () => saveAnimation(this, this.part("gif")),
+      save: () => {
+        const open = !this.part("saving").toggleAttribute("hidden");
+        this.part("save").setAttribute("aria-expanded", open);
       },
     };
     for (const [name, action] of Object.entries(actions)) this.part(name).onclick = action;
@@ -64,7 +78,8 @@ class Stage {
       addEventListener("popstate", () => this.goTo(stepInAddress()), { signal });
       addEventListener("neural-lab-parcel", ({ detail }) => this.open(detail), { signal });
       // In a frame, as on Community Cloud, keys go to the outer page until this one has the focus.
-      if (top !== self) focus();
+      if (top !== self && !fills) focus();
+      else if (top !== self && !guest) focusWhenInView(signal);
     }
     addEventListener("resize", () => this.refresh(), { signal });
     this.watcher = new ResizeObserver(() => this.refresh());
@@ -87,6 +102,10 @@ class Stage {
     return this.playback.frame < this.playback.last ? this.step : -1;
   }
 
+  get drawable() {
+    return this.scene.drawable && !this.options.locked;
+  }
+
   /** How the run ended, once Python has said. */
   get verdict() {
     const verdict = window.parcels?.verdict?.data;
@@ -101,8 +120,11 @@ class Stage {
     const drew = this.pointer.strokes.length > 0;
     Object.assign(this, { committed: scene, options });
     this.reports = this.reports.filter((report) => !report.received);
-    if (this.trial?.report?.received) this.trial = null;
+    const arrival = this.deck.arrival(before);
+    if (this.trial?.report?.received || arrival !== null) this.trial = null;
+    if (arrival !== null) this.controls.putBack();
     this.pointer.forget();
+    this.view.locked = Boolean(options.locked || !options.leads);
 
     const { controls = [], buttons = [], without = [], summary = "", undo } = options;
     this.element.classList.toggle("large", Boolean(options.large));
@@ -110,12 +132,14 @@ class Stage {
       "alone",
       !controls.length && !(options.leads && scene.acts[0].readouts.length),
     );
-    this.part("share").hidden = !options.leads;
+    this.part("save").hidden = !options.leads;
+    for (const name of ["share", "add", "file"])
+      this.part(name).hidden = !options.leads || Boolean(options.offline);
     this.part("summary").textContent = summary;
     Object.assign(this.part("undo"), {
       textContent: undo || "Undo",
       disabled: !undo,
-      hidden: !undo && !scene.drawable,
+      hidden: !undo && (!scene.drawable || Boolean(options.locked)),
     });
     fillButtons(this, buttons);
     this.part("transport").hidden = without.includes("transport");
@@ -127,7 +151,8 @@ class Stage {
     const midway = this.scene && playback.frame < playback.last;
     // Playing, or drawing while paused, keeps the place. Otherwise the link says where to open.
     const keeps = midway && !asksAnew && (playback.playing || drew);
-    if (this.trial) this.showTrial();
+    if (arrival !== null) this.present(scene, arrival);
+    else if (this.trial) this.showTrial();
     else if (scene !== this.scene || asksAnew) this.present(scene, keeps ? null : options.at);
     else this.refresh(true);
     if (asksAnew) playback.reveals = true;
@@ -135,12 +160,13 @@ class Stage {
     this.element.dataset.scene = options.id;
     this.previews.restart();
     this.cursor.show();
+    this.deck.arrived();
   }
 
   /** A parcel from Python: previews, or the verdict on a run. */
   open(parcel) {
     if (parcel.kind === "verdict") this.redraw();
-    else this.previews.open(parcel);
+    else if (parcel.kind === "previews" || parcel.kind === "line") this.previews.open(parcel);
   }
 
   /** Draw a scene at a step. A null step keeps the place, and playback goes on. */
@@ -154,11 +180,11 @@ class Stage {
     if (playing && playback.goal < playback.last) playback.toggle();
 
     this.element.classList.toggle("still", scene.still);
-    this.element.classList.toggle("drawable", scene.drawable);
+    this.element.classList.toggle("drawable", this.drawable);
     this.view.canvas.setAttribute("aria-label", scene.description);
     this.view.canvas.tabIndex = this.options.leads ? 0 : -1;
     this.part("scrubber").max = playback.last;
-    fillLegend(this.part("legend"), scene, this.pointer);
+    fillLegend(this);
     this.refresh(true);
   }
 
@@ -191,6 +217,14 @@ class Stage {
     this.present(this.committed, from);
   }
 
+  /** With no server a preview stays, until playback needs the frames that only the stored run has. */
+  restore() {
+    if (!this.options.offline || !this.trial) return;
+    this.trial = null;
+    this.controls.putBack();
+    this.present(this.committed, null);
+  }
+
   /** Pause at the last frame from `step` or before. A negative step is the end. */
   goTo(step) {
     this.announced = null;
@@ -203,6 +237,9 @@ class Stage {
     if (!this.scene || !this.element.clientWidth) return;
     const phone = this.element.clientWidth < PHONE;
     this.element.classList.toggle("phone", phone);
+    const { fills, large } = this.options;
+    const compact = Boolean(fills) && !phone && this.element.clientWidth < COMPACT;
+    this.element.classList.toggle("compact", compact);
     const style = getComputedStyle(this.part("ruler"));
     const [em, width] = [parseFloat(style.fontSize), this.part("holder").clientWidth];
     const theme = {
@@ -216,7 +253,8 @@ class Stage {
     if (!always && signature === this.signature) return;
     this.signature = signature;
 
-    const [pixels, ems] = ROOM[phone ? "phone" : this.options.large ? "large" : "normal"];
+    const [page, ems] = ROOM[phone ? "phone" : compact ? "compact" : large ? "large" : "normal"];
+    const pixels = fills ? FILLING_MARGIN : page;
     const shelf = phone ? this.part("shelf").offsetHeight : 0;
     const tallest = this.scene.still
       ? STILL_HEIGHT
@@ -235,24 +273,31 @@ class Stage {
   show() {
     const { scene, playback, view, trial } = this;
     if (view.scene !== scene) return;
+    if (trial?.report && this.options.offline && this.at >= 0) return this.restore();
     view.draw(playback.position, this.pointer.pointed);
     this.pointer.drawStrokes(view);
     this.cursor.draw(view);
     this.curves.draw(playback.position);
-    this.element.classList.toggle("waiting", Boolean(trial?.waiting || trial?.refusal));
+    this.element.classList.toggle(
+      "waiting",
+      Boolean(trial?.waiting || trial?.refusal || this.deck.heading),
+    );
     writeMoment(this);
     writeSentence(this);
     followPlayhead(this);
-    if (this.options.leads && !trial && !playback.playing && this.announced !== this.at) {
-      this.announced = this.at;
-      dispatchEvent(new CustomEvent("neural-lab-pause", { detail: this.at }));
+    // A talk's screen opens at its first step, so its link must name the last one too.
+    const at = this.options.talk ? this.step : this.at;
+    const resting = !trial && !playback.playing && !this.deck.turning;
+    if (this.options.leads && resting && this.announced !== at) {
+      this.announced = at;
+      dispatchEvent(new CustomEvent("neural-lab-pause", { detail: at }));
     }
   }
 
   /** Returns the report, which the page marks `received` once Python has it. */
   report(action) {
     const detail = { ...action, at: this.at };
-    if (!this.options.leads) return detail;
+    if (!this.options.leads || this.options.offline) return detail;
     this.reports.push(detail);
     dispatchEvent(new CustomEvent("neural-lab-report", { detail }));
     return detail;
@@ -266,18 +311,23 @@ class Stage {
   }
 }
 
+export function openOn(root, options, bytes) {
+  const element = root.querySelector(".stage");
+  const known = options.id === element.latest?.options.id;
+  const scene = known ? element.latest.scene : readScene(bytes);
+  element.latest = { options, scene };
+  scene.then((ready) => {
+    if (element.latest?.options !== options) return; // overtaken by newer data, or unmounted
+    element.player ??= new Stage(root, options);
+    element.player.load(ready, options);
+  });
+}
+
 // Streamlit calls this again whenever the data changes, and the cleanup only on unmount.
 export default function mount({ parentElement: root, data }) {
   const element = root.querySelector(".stage");
   const options = readOptions(data);
-  const known = options.id === element.latest?.options.id;
-  const scene = known ? element.latest.scene : readScene(payloadOf(data));
-  element.latest = { options, scene };
-  scene.then((ready) => {
-    if (element.latest?.options !== options) return; // overtaken by newer data, or unmounted
-    element.player ??= new Stage(root, options.leads);
-    element.player.load(ready, options);
-  });
+  if (!element.player?.deck.outruns(options)) openOn(root, options, payloadOf(data));
   return () => {
     element.player?.close();
     element.player = element.latest = null;

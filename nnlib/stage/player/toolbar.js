@@ -12,22 +12,24 @@ function swatch({ shape, colour }) {
   return canvas;
 }
 
-export function fillLegend(legend, scene, pointer) {
-  const signature = JSON.stringify([scene.legend, scene.drawable]);
+export function fillLegend({ part, scene, pointer, drawable }) {
+  const legend = part("legend");
+  const signature = JSON.stringify([scene.legend, drawable]);
   if (legend.dataset.signature === signature) return;
   legend.dataset.signature = signature;
 
   const choose = (chosen) => {
     pointer.take(chosen);
-    if (!scene.drawable) return;
+    if (!drawable) return;
     scene.legend.forEach((tool, index) =>
       entries[index].setAttribute("aria-pressed", tool === chosen),
     );
   };
-  const entries = scene.legend.map((tool) => {
-    const entry = document.createElement(scene.drawable ? "button" : "span");
+  const listed = scene.legend.filter((tool) => drawable || tool.colour !== "paper"); // the eraser
+  const entries = listed.map((tool) => {
+    const entry = document.createElement(drawable ? "button" : "span");
     entry.append(swatch(tool), tool.label);
-    if (scene.drawable) entry.onclick = () => choose(pointer.tool === tool ? null : tool);
+    if (drawable) entry.onclick = () => choose(pointer.tool === tool ? null : tool);
     return entry;
   });
   legend.replaceChildren(...entries);

@@ -35,6 +35,11 @@ export function readOptions(bytes) {
   return JSON.parse(sizedText(bytes)[0]);
 }
 
+export function fromBase64(text) {
+  const letters = atob(text);
+  return new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
+}
+
 export function payloadOf(bytes) {
   return sizedText(bytes)[1];
 }

@@ -17,6 +17,8 @@ export function actPosition(scene, act, position) {
 }
 
 export class View {
+  locked = false;
+
   constructor(canvas) {
     this.canvas = canvas;
     this.context = canvas.getContext("2d");
@@ -83,6 +85,10 @@ export class View {
     return this.boxes.find((box) => box.act === this.scene.acts.at(-1));
   }
 
+  layersOf({ panel }) {
+    return this.locked ? panel.layers.filter((layer) => !layer.tool) : panel.layers;
+  }
+
   draw(position, pointed) {
     const { context, theme } = this;
     context.resetTransform();
@@ -96,7 +102,7 @@ export class View {
         context.rect(box.left, box.top, box.width, box.height);
         context.clip();
       }
-      for (const layer of box.panel.layers) this.drawCached(layer, box, own);
+      for (const layer of this.layersOf(box)) this.drawCached(layer, box, own);
       if (pointed?.box === box) emphasise(context, pointed, box, own, theme);
       context.restore();
       this.drawFrame(box);
@@ -164,7 +170,7 @@ export class View {
     const box = this.boxes.find((each) => contains(each, x, y));
     if (!box) return null;
     const own = actPosition(this.scene, box.act, position);
-    const near = box.panel.layers
+    const near = this.layersOf(box)
       .map((layer) => itemAt(layer, box, own, [x, y], reach))
       .filter(Boolean);
     const direct = near.filter((hit) => hit.distance < 0);

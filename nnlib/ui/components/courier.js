@@ -2,6 +2,7 @@
 // session: the paused step in the address, and each page's link and undo steps in the tab's storage.
 
 const STORAGE_KEY = "neural-lab-1";
+const TALK_KEY = "neural-lab-talk-1"; // in local storage, so that it outlives the tab
 const PATIENCE = 2000; // ms
 const ADDRESS_GAP = 350; // ms; Safari refuses more than 100 changes of address in 30 s
 
@@ -24,6 +25,22 @@ function storePage(page, kept) {
   }
 }
 
+function storedTalk() {
+  try {
+    return localStorage.getItem(TALK_KEY);
+  } catch {
+    return null;
+  }
+}
+
+function storeTalk(link) {
+  try {
+    localStorage.setItem(TALK_KEY, link);
+  } catch {
+    // See above.
+  }
+}
+
 function withStep(query, at) {
   const others = query.split("&").filter((pair) => pair && !pair.startsWith("at="));
   return (at < 0 ? others : [...others, `at=${at}`]).join("&");
@@ -40,6 +57,7 @@ function chartsInView() {
 class Courier {
   outbox = [];
   number = Date.now();
+  talk = storedTalk(); // the viewer's own
   at = null; // the step on screen, once the stage has said
 
   constructor() {
@@ -54,6 +72,11 @@ class Courier {
     addEventListener("popstate", () => {
       [this.at, this.travelling, this.heading] = [null, true, null];
       this.insist();
+    });
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key !== TALK_KEY || !newValue) return;
+      this.post({ name: "own_talk", value: (this.talk = newValue) }); // another tab has edited it
+      this.flush();
     });
     addEventListener("hashchange", () => {
       this.takeFragment();
@@ -114,9 +137,17 @@ class Courier {
       const pages = storedPages();
       if (Object.keys(pages).length) this.post({ name: "resume", pages });
     }
+    this.keepTalk(before);
     this.takeFragment();
     this.keep();
     if (!this.leavesAgain()) this.flush();
+  }
+
+  keepTalk(before) {
+    const { session, own_talk: own } = this.run;
+    const known = before?.session === session;
+    if (known && own.edits !== before.own_talk.edits) storeTalk((this.talk = own.link));
+    else if (!known && this.talk) this.post({ name: "own_talk", value: this.talk });
   }
 
   /** Another site's settings, after a #. A browser never sends those, and one page takes them all. */

@@ -1,0 +1,101 @@
+"""What lessons and talks share: a toolbar, the stage with its dialogs, and folds below."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from nnlib.stage.packing import identity, pack
+from nnlib.stage.scene import BLANK
+from nnlib.ui import controls, courier, failures, navigation, player, previews, session, uploads
+from nnlib.ui.desk import Desk, Showing
+from nnlib.ui.pinning import unlisted
+from nnlib.ui.reports import Report
+from nnlib.ui.state import Screen
+from nnlib.ui.text import escaped
+
+_STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
+
+
+class Sheet(Desk[Screen]):
+    def __init__(self, name: str, model: type[Screen]) -> None:
+        navigation.ensure_routed()
+        super().__init__(session.open_state(name, model))
+        self._frame = frame()
+        key = "presenting" if self.screen.present else "toolbar"
+        self._toolbar = self._frame.container(
+            key=key, horizontal=True, vertical_alignment="center", gap="xsmall"
+        )
+        self.status = self._frame.container(key="status").empty()
+        with self._frame.container(key="notices", gap="xsmall"):
+            self._give_notices()
+        self.place = self._frame.container(key="stage", gap="xsmall")
+        self._parcels = self._frame.container(key="parcels")
+
+    def folds(self, folds: Mapping[str, Callable[[], None]]) -> None:
+        """Tabs below the stage. Only the open one does any work."""
+        if not self.screen.present:
+            with self._frame.container(key="folds"):
+                tabs = controls.tabs(self.state, list(folds))
+            for tab, fill in zip(tabs, folds.values(), strict=True):
+                if tab.open:
+                    with tab, failures.explained():
+                        fill()
+
+    def _perform(
+        self, shown: Showing, dialogs: Mapping[str, Callable[[Report], None]]
+    ) -> str | None:
+        """Returns the scene's identity. If there is no scene to show, the stage says why."""
+        desk, staged, own = shown
+        packed, refusals = pack(BLANK), list[str]()
+        with failures.explained(refusals.append):
+            packed = desk.packed(staged)
+        options = {**desk.options(staged), "alarm": False, **own}
+        if refusals:
+            options |= {"lead": refusals[0], "alarm": True, "question": None}
+        with self.place:
+            player.perform(self.state, packed, **options)
+            if desk.pinned and (rest := unlisted(desk.pinned, desk.screen)):
+                st.caption(escaped(rest))
+        with self._parcels:
+            previews.offer(options["basis"], partial(desk.preview, staged))
+
+        if click := self.state.dialog:
+            if click.name in dialogs:
+                dialogs[click.name](click)
+            elif not refusals:
+                desk.state.dialog = click
+                staged.dialogs()
+            self.state.dialog = None
+        return None if refusals else identity(packed)
+
+    def _give_notices(self) -> None:
+        state, viewer = self.state, session.current()
+        if state.problems:
+            failures.show(" ".join(state.problems))
+        if viewer.news:
+            st.toast(viewer.news)
+            viewer.news = ""
+        if lost := [self.screen.WORK[kind] for kind in uploads.lost(state)]:
+            sentences = (
+                f"Your {each.noun} is not shown: links do not carry uploads, and the server "
+                f"keeps them only for a while. Bring it again under **{each.uploaded_in}**."
+                for each in lost
+            )
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.warning(" ".join(sentences))
+                controls.button(state, "Go on without", lambda: uploads.forget_lost(state))
+
+
+def frame() -> DeltaGenerator:
+    """The container that holds a whole page, under the links to the others."""
+    st.html(_STYLE)
+    page = st.container(key="page")
+    with page:
+        with st.container(key="line_out"):
+            courier.send()
+            player.bring()
+        navigation.bar()
+    return page

@@ -1,0 +1,1 @@
+"""Talks on the page: showing, building and saving them."""
