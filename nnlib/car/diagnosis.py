@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nnlib.car.dqn import LEARNING_STARTS
 from nnlib.car.driving import Drive
 from nnlib.car.settings import Settings
 from nnlib.car.training import Run, step_work, train
@@ -16,6 +17,7 @@ _SWIFT_TRIPS = 32
 _FAR_SIGHTED = 0.95  # a lower discount leaves a distant goal under a thousandth of its worth
 _JAM_STEPS = 500  # a trip takes about 140
 _MOST_SEEDS, _SEEDS_BUDGET = 4, budget.RUN_BUDGET // 15
+_TRY = "Try more steps, another rate or a new seed."
 
 
 def went_well(drive: Drive) -> bool:
@@ -40,19 +42,23 @@ def trouble_with(drive: Drive, sand: np.ndarray, trained_by: Settings | None) ->
         )
     if trained_by is None:
         return f"This brain is not learning here: {result}. Let it go on learning."
+    if trained_by.steps <= LEARNING_STARTS:
+        return f"Its first {LEARNING_STARTS} steps only fill its memory: {result}. Try more steps."
     if trained_by.reward == "goal" and trained_by.discount < _FAR_SIGHTED:
-        return f"It cannot see a reward so far ahead: {result}. Under Learning, raise the discount."
+        return f"It cannot see a reward so far ahead: {result}. Try a higher discount."
     if drive.trips and (steps := jam_in(drive)):
-        return f"{steps:,} steps pass with no trip: {result}. Try more steps or a new seed."
+        return f"{steps:,} steps pass with no trip: {result}. {_TRY}"
     if drive.trips >= _GOOD_TRIPS:
         return (
             f"It cuts through sand: {result}. Try more steps or penalty, or the recipe for walls."
         )
-    return f"It has not learnt this map: {result}. Try more steps, another rate or a new seed."
+    return f"It has not learnt this map: {result}. {_TRY}"
 
 
 def may_be_unlucky(run: Run, drive: Drive) -> bool:
     """Whether other seeds are worth a try: the drive fell short, though training found rewards."""
+    if run.settings.steps <= LEARNING_STARTS:
+        return False
     enough = _SWIFT_TRIPS if run.settings.reward == "progress" else _GOOD_TRIPS
     late_score = np.median(run.scores[len(run.scores) // 2 :])
     return bool((drive.trips < enough or not went_well(drive)) and late_score > 0)

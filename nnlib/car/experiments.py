@@ -22,7 +22,8 @@ EXPERIMENTS = (
     Experiment(
         "Why replay old memories?",
         _HURRIED | {"replay_size": 1},
-        "Learning fast from the last step alone, it forgets the rest, and makes fewer trips.",
+        "Learning in a hurry from the last step alone, it makes far fewer trips. "
+        "Given 20,000 steps, it does well even so.",
         beside=_HURRIED,
     ),
     Experiment(

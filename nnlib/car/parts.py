@@ -13,10 +13,8 @@ from nnlib.progress import Progress, portion, unwatched
 
 WHOLE = "The whole recipe"
 SEEDS = 5
-_SURE, _FEWEST_TRIPS = (
-    0.9,
-    2,
-)  # a difference shows in this share of pairs of runs, and is this large
+_SURE = 0.9  # the share of pairs of runs in which a difference must show
+_FEWEST_TRIPS = 2
 
 
 def without_each(settings: Settings) -> dict[str, Settings]:

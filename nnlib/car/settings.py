@@ -40,7 +40,12 @@ class Settings(BaseSettings):
     map: Annotated[str, Control("Map", choices=MAPS)] = "dunes"
     drawing: Drawing = ""
     senses: Annotated[
-        str, Control("Senses", choices={name: senses.label for name, senses in SENSES.items()})
+        str,
+        Control(
+            "Senses",
+            "On the way back, place and heading are of the map turned round.",
+            choices={name: senses.label for name, senses in SENSES.items()},
+        ),
     ] = "near"
     restart_every: Annotated[
         int,

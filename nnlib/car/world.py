@@ -58,7 +58,7 @@ class Senses(NamedTuple):
     def labels(self) -> tuple[str, ...]:
         """The inputs in plain words."""
         sand = [f"sand {name}" for name in self.names[: len(self.sensors)]]
-        place = ("place across", "place up", "facing across", "facing up")
+        place = ("place x", "place y", "heading x", "heading y")
         return (*sand, "goal to the right", "goal to the left", *place)[: self.inputs]
 
     @property

@@ -18,7 +18,7 @@ def test_play_shows_the_learning_and_one_update_opens_at_its_stage(visit):
     figures, step = viewer.figures, viewer.stage.locator(".step")
     viewer.page.get_by_role("slider", name="Scrubber").fill("200")
     expect(step).to_have_text("Step 250 of 20,000")
-    expect(viewer.stage.locator(".caption")).to_contain_text("After 250 steps of training")
+    expect(viewer.stage.locator(".caption")).to_contain_text("The brain from step 250 goes")
     viewer.press("One update")
     dialog = viewer.page.get_by_role("dialog")
     expect(dialog.get_by_role("combobox", name="Training step")).to_have_value("249")
@@ -31,6 +31,12 @@ def test_play_shows_the_learning_and_one_update_opens_at_its_stage(visit):
     viewer.page.get_by_role("slider", name="Scrubber").fill("601")
     expect(step).to_have_text("Step 601 of 5,000")
     expect(visit("car?at=25").stage.locator(".step")).to_have_text("Step 25 of 5,000")
+
+
+def test_an_experiment_keeps_its_answer_whatever_play_shows(visit):
+    viewer = visit("car?learning_rate=1&pin=%3F")
+    choose(viewer, "Play shows", "One test drive")
+    viewer.sees("Each update wrecks the last")
 
 
 def test_one_button_trains_without_each_part(visit):

@@ -119,7 +119,7 @@ def test_a_jam_is_noticed_and_another_seed_is_found():
     assert "new seed" in trouble_with(drive, sand, settings)
     seed, trips = better_seed(run, drive, sand)
     assert trial(**dict(settings) | {"seed": seed}).trips == trips >= 32
-    for hopeless_or_fine in {"learning_rate": 1}, {}:
+    for hopeless_or_fine in {"learning_rate": 1}, {"steps": 100}, {}:
         assert not may_be_unlucky(
             car.train(Settings(**hopeless_or_fine)), trial(**hopeless_or_fine)
         )
@@ -163,14 +163,18 @@ def test_hopeless_maps_get_an_honest_sentence():
         assert "No route" in trouble_with(trial(sand), sand, Settings())
     assert trouble_with(trial(), car.sand_map(), Settings()) == ""
     lost = trial(steps=10), car.sand_map()
-    assert "raise the discount" in trouble_with(*lost, Settings(reward="goal", discount=0))
+    assert "higher discount" in trouble_with(*lost, Settings(reward="goal", discount=0))
+    assert "only fill its memory" in trouble_with(*lost, Settings(steps=100))
     assert "not learning here" in trouble_with(*lost, None)
 
 
 CLAIMS = [
     lambda short_sighted, usual: short_sighted.trips <= usual.trips / 3,
     lambda untargeted, usual: untargeted.trips <= usual.trips - 8,
-    lambda forgetful, usual: forgetful.trips <= usual.trips - 2,
+    lambda forgetful, usual: (
+        (forgetful.trips <= usual.trips / 3)
+        & (ten_seeds(**EXPERIMENTS[2].changes | {"steps": 20_000}).trips >= 25)
+    ),
     lambda tuned, course: tuned.trips > course.trips + 2,
     lambda high, usual: (high.trips < 5) & (usual.trips > 5),
     lambda far_sighted, usual: (

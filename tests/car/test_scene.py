@@ -56,6 +56,12 @@ def test_the_learning_shows_a_real_drive_by_each_brain(run):
     assert (act.curves[0].heights[-1], act.counted[-1]) == (run.scores[-1], 3_000)
 
 
+def test_the_last_short_drive_names_the_step_of_its_brain(run):
+    caption = act_of(run, learning=True)[1].caption
+    named = caption.words[int(caption.values.array[-2, 0])]
+    assert run.kept_step < 3_000 and named == f"The best brain, from step {run.kept_step:,},"
+
+
 @pytest.mark.parametrize(("learning", "final"), [(True, False), (True, True), (False, True)])
 def test_every_scene_ends_on_the_same_moment(run, learning, final):
     act, whole = act_of(run, learning, final)[1], act_of(run, learning=False)[1]

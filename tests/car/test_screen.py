@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from nnlib import car
+from nnlib.car.view.advising import lead
 from nnlib.car.view.screen import Screen
-from nnlib.ui import links
+from nnlib.ui import links, pinning, staging
 from nnlib.ui.reports import Report
 from nnlib.ui.state import State
 
@@ -54,6 +55,21 @@ def test_a_kept_brain_is_left_alone_by_any_change_of_sand(choice):
         assert np.array_equal(state.screen.ground.sand, car.sand_map(name))
         assert (state.screen.shown("map"), state.screen.shown("new_sand")) == (name, choice)
         assert state.screen.part(car.Settings) == trained
+
+
+def test_sand_that_a_link_holds_out_of_view_is_neither_named_nor_sprung_on_the_viewer():
+    state = opened(f"test_drawing={LINE}")
+    for screen in state.screen, opened(f"drawing={LINE}&test_map=road").screen:
+        assert "your sand" not in staging.summary(screen, [], [])
+    choose(state, "new_sand", "cope")
+    assert np.array_equal(state.screen.ground.sand, car.sand_map())
+
+
+def test_two_answers_to_the_same_sand_are_titled_by_the_choice():
+    learning = opened(f"new_sand=learn&test_drawing={LINE}").screen
+    pinned, now = pinning.titles(learning, learning.replace(**learning.retraining))
+    assert "Go on learning" in pinned and "Train a new brain" in now
+    assert "went on learning" in lead(learning)
 
 
 def test_a_loaded_brain_goes_when_its_senses_do():

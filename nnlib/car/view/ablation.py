@@ -27,9 +27,10 @@ def fold(state: State[Screen]) -> None:
         picture, table = st.columns([3, 2])
         with picture:
             showing.chart(charts.parts(checkpoint_steps(settings), curves), "parts")
-        showing.table(table, ["Recipe", "Trips", "Effect"], _rows(curves))
+        showing.table(table, ["Recipe", "Trips at the end", "Effect"], _rows(curves))
         table.caption(
-            "No replay is a memory of one step. No exploration is no random moves or restarts. "
+            "The median of the seeds, with their range. No replay is a memory of one step. "
+            "No exploration is no random moves or restarts. "
             "At discount 0, only the next reward counts."
         )
     if settings.reward != "goal":

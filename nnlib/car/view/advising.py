@@ -14,12 +14,16 @@ from nnlib.wording import count
 
 def lead(screen: Screen) -> str:
     if screen.shown("watch") == "learning":
-        shown = "Play shows a short drive at each stage of training, and ends on the full test."
+        shown = "Play shows a short drive at each stage, then the test."
     else:
-        shown = "A test drive, with learning off."
+        shown = "This is a test drive, with learning off."
+    if screen.new_sand == "learn":
+        return f"The old brain went on learning on this sand. {shown}"
     if screen.learnt_on != screen.ground and not screen.brain:
         return f"This brain learnt before the sand changed. {shown}"
-    return f"From rewards alone, the car learns to shuttle between goals and avoid sand. {shown}"
+    if screen.reward == "goal":
+        return f"Only arriving pays, and green is what the car expects from each place. {shown}"
+    return f"From rewards alone, the car learns to reach goals and avoid sand. {shown}"
 
 
 def give_verdict(page: Page[Screen], shown: Shown) -> Callable[[], None]:

@@ -62,9 +62,7 @@ def take_home(state: State, shown: Shown) -> None:
     def accept(file: work.Done[bytes]) -> None:
         layers = brains.read_brain(file.value)
         changes = _fitting(layers)
-        if (
-            state.screen.new_sand == "learn"
-        ):  # it drives as it came, until the viewer says otherwise
+        if state.screen.new_sand == "learn":  # it drives as it came, until asked to learn
             changes["new_sand"] = "cope"
         uploads.use(state, "brain", work.Done(layers, file.key), file.key, **changes)
 

@@ -68,7 +68,7 @@ def _one_update(updates: list[Update], near: int, labels: tuple[str, ...], disco
     q_values = zip(ACTIONS, update.before[row], update.after[row], strict=True)
     showing.table(left, ["Action", "Q before", "Q after"], _rows(q_values, _DIGITS))
     senses = zip(labels, update.states[row].round(2), update.next_states[row].round(2), strict=True)
-    showing.table(right, ["It sensed", "Then", "Next"], _rows(senses, 3))
+    showing.table(right, ["It sensed", "Before the move", "After it"], _rows(senses, 3))
 
 
 def _rows(pairs: Iterable[tuple[str, float, float]], digits: int) -> list[tuple[str, str, str]]:

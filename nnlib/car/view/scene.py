@@ -16,7 +16,6 @@ from nnlib.car.view.road import Clip
 from nnlib.charts.palette import BLUE, SAND
 from nnlib.stage import plotting
 from nnlib.stage.scene import Act, Caption, Curve, Frames, Readout, Scene, Tool
-from nnlib.wording import count
 
 _SHORT_DRIVE = np.arange(0, 181, 3)  # the steps shown at each stage of training: time for one trip
 _PREVIEW_EVERY = 50  # steps between the points of a preview's curve
@@ -34,10 +33,10 @@ def scene(
     """With `run`, a short drive by each of its brains leads up to the end of the test `drive`."""
     last = len(drive.record.actions)
     clips = [Clip(drive, np.array([last]) if run or final else np.arange(last + 1))]
-    names = ["In the test drive"]
+    names = ["In the test drive, it"]
     if run and not final:
         clips[:0] = _short_drives(run, sand)
-        names[:0] = [f"After {count(step, 'step')} of training" for step in run.checkpoint_steps]
+        names[:0] = _brain_names(run)
     owners = np.repeat(np.arange(len(clips)), [len(clip.steps) for clip in clips])
     each = (decisions(clip.drive, clip.decided, settings.discount) for clip in clips)
     chosen = Decisions(*map(np.concatenate, zip(*each, strict=True)))
@@ -67,6 +66,13 @@ def scene_of(run: Run) -> Scene:
     settings = run.settings
     sand = sand_map(settings.map, settings.drawing) if run.sand is None else run.sand
     return scene(trials.drive(run.checkpoints[-1], sand, settings=settings), sand, settings, run)
+
+
+def _brain_names(run: Run) -> list[str]:
+    names = [f"The brain from step {step:,}" for step in run.checkpoint_steps]
+    if run.kept_step < run.settings.steps:
+        names[-1] = f"The best brain, from step {run.kept_step:,},"
+    return names
 
 
 def _short_drives(run: Run, sand: np.ndarray) -> list[Clip]:
@@ -111,7 +117,7 @@ def _caption(names: list[str], owners: np.ndarray, chosen: Decisions, discount: 
     columns = [len(world.ACTIONS) + owners, chosen.actions, chosen.rewards]
     columns += [chosen.rewards, chosen.best_next, chosen.targets, chosen.taken]
     text = (
-        "{w}, it goes {w} and earns {3}.\n"
+        "{w} goes {w} and earns {3}.\n"
         "Target = reward + discount × best next Q = "
         f"{{3}} + {discount:g} × {{3}} = {{3}}; Q was {{3}}."
     )

@@ -66,6 +66,7 @@ class Screen(car.Settings, BaseScreen):
 
     UNLISTED: ClassVar = ("stage", "test_map", "watch")
 
+    drawing: Annotated[Drawing, Control("Training sand")] = ""
     test_map: Annotated[str, Control("New map", choices={"same": "none", **MAPS})] = "same"
     new_sand: Annotated[
         str,
@@ -77,6 +78,13 @@ class Screen(car.Settings, BaseScreen):
     ] = -1
     brain: Annotated[UploadName, Control("Loaded brain")] = ""
     watch: Annotated[str, Control("Play shows", choices=_WATCH)] = "learning"
+
+    @property
+    def unlisted(self) -> tuple[str, ...]:
+        """A link can hold sand that is not on the map in view."""
+        if self.test_map != "same":
+            return (*self.UNLISTED, "drawing")
+        return (*self.UNLISTED, "test_drawing") if self.draws_on == "drawing" else self.UNLISTED
 
     @property
     def draws_on(self) -> str:
@@ -113,8 +121,9 @@ class Screen(car.Settings, BaseScreen):
         return super(Screen, self.reset("watch")).as_pin
 
     def differences(self, other: Self) -> list[str]:
-        """Both runs on a stage are watched in the same way."""
-        return [name for name in super().differences(other) if name != "watch"]
+        """Both runs on a stage are watched in the same way. The choice about sand titles a pin."""
+        names = (name for name in super().differences(other) if name != "watch")
+        return sorted(names, key=lambda name: name != "new_sand")
 
     def shown(self, name: str) -> Any:
         match name:
@@ -132,6 +141,8 @@ class Screen(car.Settings, BaseScreen):
         match dial, value:
             case "new_sand", "retrain":
                 return self.retraining
+            case "new_sand", _ if self.draws_on == "drawing":
+                return {"new_sand": value, "test_drawing": ""}
             case "map", _ if self.draws_on == "test_drawing":
                 name = "same" if (value, "") == (self.map, self.drawing) else value
                 kept = {"new_sand": self.shown("new_sand"), "drawing": self.drawing}
