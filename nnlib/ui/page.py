@@ -116,9 +116,11 @@ class Page(Sheet[Screen]):
 
     @property
     def _experiment(self) -> Experiment | None:
-        shown = self.screen.reset(*BaseScreen.VIEWING).changes()
-        model, experiments = type(self.screen), self._experiments.values()
-        return next((each for each in experiments if _changes(model, each) == shown), None)
+        screen, model = self.screen, type(self.screen)
+        for each in () if self._quiz else self._experiments.values():
+            if not screen.differences(model(**_changes(model, each))):
+                return each
+        return None
 
     def _share(self, click: Report) -> None:
         nouns = [f"Your {self.screen.WORK[kind].noun}" for kind in uploads.in_use(self.state)]
