@@ -63,7 +63,7 @@ class Screen(descent.Settings, BaseScreen):
     def unlisted(self) -> tuple[str, ...]:
         """Also whatever plays no part in this picture."""
         if self.by_hand:
-            return *self.UNLISTED, *_LINE, *_NETWORK, *_TRAINING
+            return "by_hand", *_LINE, *_NETWORK, *_TRAINING
         return *self.UNLISTED, "placed", *(_LINE if self.hidden else _NETWORK)
 
     @property

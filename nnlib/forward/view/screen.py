@@ -39,7 +39,7 @@ class Screen(forward.Settings, BaseScreen):
     }
     VIEWING: ClassVar = (*BaseScreen.VIEWING, "practice")
 
-    UNLISTED: ClassVar = (*_STEP, "steps", "view")  # the backward stage has them all
+    UNLISTED: ClassVar = (*_STEP, "steps", "view")  # of use only on the backward stage
 
     view: Annotated[
         str, Control("View", choices={"forward": "Forward", "backward": "Backward"})
@@ -47,6 +47,10 @@ class Screen(forward.Settings, BaseScreen):
     practice: Annotated[bool, Control("Practice")] = False
     answers: _Answers = ""
     backward_answers: _Answers = ""
+
+    @property
+    def unlisted(self) -> tuple[str, ...]:
+        return ("view",) if self.view == "backward" and not self.practice else self.UNLISTED
 
     @property
     def own_work(self) -> list[str]:
