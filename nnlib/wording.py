@@ -56,5 +56,10 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{share:.{decimals}%}" if np.isfinite(share) else NO_VALUE
 
 
+def score_text(share: float, decimals: int = 1) -> str:
+    """An accuracy, or the variance explained, which has no lower limit."""
+    return "below 0%" if share < 0 else percent(share, decimals)
+
+
 def _first_few(parts: list[str], separator: str, most: int) -> str:
     return separator.join(parts if len(parts) <= most else [*parts[: most - 1], "…"])

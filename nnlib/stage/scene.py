@@ -125,6 +125,7 @@ class Readout:
     label: str
     texts: Sequence[str]
     small: bool = False
+    vital: bool = False  # a small one that stays on a phone and in Present
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,7 @@ function writeReadouts(list, { acts }, frames) {
     const other = pinned.find((each) => each.label === readout.label);
     const text = textOf(readout, frames.at(-1));
     item.className = `${readout.small ? "small" : "readout"} ${text ? "" : "blank"}`;
+    item.classList.toggle("vital", readout.vital);
     write(label, acts.length > 1 && !readout.small ? `${readout.label}, now` : readout.label);
     write(figure, text || "–");
     figure.classList.toggle(
