@@ -17,7 +17,7 @@ lint: .venv/.dev node_modules
 	npx eslint .
 	npx prettier --check "nnlib/**/*.{js,css,html}" benchmarks/*.js eslint.config.mjs
 
-# `make bench ONLY=engine` runs one of: engine, scaling, sliders, pages, room.
+# `make bench ONLY=engine` runs one of: engine, cars, scaling, sliders, pages, talks, room.
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
