@@ -35,7 +35,9 @@ def diagnose(run: Run) -> Diagnosis | None:
         return Diagnosis("one class", "Every training point has the same class: add another.")
     if _overfits(run):
         return Diagnosis("overfitting", f"Overfitting: {scores(run)}.")
-    if run.train_accuracy >= _GOOD_FIT and not run.test_accuracy < _POOR_TEST:
+    noisy = problem.dataset.from_table or run.settings.noise > 0
+    enough = _POOR_TEST if noisy else _GOOD_FIT
+    if run.train_accuracy >= _GOOD_FIT and not run.test_accuracy < enough:
         return _improving(run, 0.2) if run.train_accuracy < _FULL_FIT else None
 
     barely_begun = (

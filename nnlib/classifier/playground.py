@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 from nnlib.classifier.settings import Settings
 from nnlib.errors import InputError
@@ -109,9 +109,10 @@ def translate(link: str) -> Translation:
 
 
 def _pairs(link: str) -> dict[str, str]:
-    """A whole link, or only what follows its #."""
-    address, mark, fragment = link.strip().partition("#")
-    if not mark and address and "playground" not in address:
+    """A whole link, or only what follows its #. Mail and web pages may have escaped it."""
+    address, mark, fragment = unquote(link).replace("&amp;", "&").strip().partition("#")
+    is_home = "playground" in address and "=" not in address
+    if not mark and address and not is_home:
         if "=" not in address or "/" in address:
             raise InputError("That is not a Playground link: its settings should follow a #.")
         fragment = address

@@ -94,7 +94,7 @@ class State(Generic[Screen]):
             self._apply({"at": report.at})
         elif report.name == "link":
             opened, problems = self.screen.opening(str(report.value))
-            self.restart(opened)
+            self.restart(opened, keep=("pin",))
             self.problems += problems
         elif (changes := self.screen.changes_for(report)) is not None:
             self.update(**changes)

@@ -243,6 +243,13 @@ def test_the_cure_names_the_cause(changes, symptom, cause, changed, least):
     assert changed in given.changes and score(check_cure(run, given), judged(run)) >= least
 
 
+def test_a_middling_score_on_clean_points_gets_advice():
+    run = train(dataset="spirals", hidden=(11, 11))
+    assert score(run, run.problem.test) < 0.9 < score(run, run.problem.train)
+    check_diagnosis(run, classifier.diagnose(run))
+    assert check_cure(run, classifier.advise(run)).test_accuracy >= 0.95
+
+
 def test_a_rising_test_loss_is_not_improvement():
     run = train(hidden=(24,), points=200, noise=1, l2=0)
     given = classifier.advise(run)

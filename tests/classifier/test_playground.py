@@ -64,7 +64,14 @@ def test_a_whole_link():
 
 
 @pytest.mark.parametrize(
-    "link", ["#networkShape=3%2C2", " networkShape=3,2\n", "http://a.org/b?c=d#networkShape=3,2"]
+    "link",
+    [
+        "#networkShape=3%2C2",
+        " networkShape=3,2\n",
+        "http://a.org/b?c=d#networkShape=3,2",
+        "https://playground.tensorflow.org/%23networkShape%3D3,2",
+        "#noise=0&amp;networkShape=3,2",
+    ],
 )
 def test_any_address_or_none(link):
     assert from_playground(link) == from_playground("playground.tensorflow.org").replace(
@@ -96,8 +103,9 @@ def test_what_cannot_be_honoured_is_named_and_spoils_nothing_else(pair):
 def test_other_things_are_named():
     with pytest.raises(InputError, match="every input off"):
         from_playground("#x=false&y=false")
-    with pytest.raises(InputError, match="not a Playground link"):
-        from_playground("http://localhost:8501/classifier?hidden=3")
+    for query in "hidden=3", "dataset=playground_xor":
+        with pytest.raises(InputError, match="not a Playground link"):
+            from_playground(f"http://localhost:8501/classifier?{query}")
     assert "tutorial" in translate("#tutorial=dp-neural-net-first").notes[0]
 
 

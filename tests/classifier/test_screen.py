@@ -11,7 +11,7 @@ from nnlib.classifier.view.screen import Screen
 from nnlib.data import drawing
 from nnlib.stage.packing import pack
 from nnlib.stage.scene import Points, Rasters
-from nnlib.ui import links
+from nnlib.ui import links, pinning
 from nnlib.ui.reports import Report
 from nnlib.ui.state import State
 from tests.screens import opened, stage_options
@@ -85,6 +85,22 @@ def test_a_playground_link_replaces_the_screen_and_names_what_it_cannot_do():
     assert state.address == {"decay": "0.9", "drawing": "1.AQIA8Hg8"}
 
 
+def test_a_playground_link_opens_beside_the_pinned_run():
+    pin = Screen(steps=100).as_pin
+    assert after({"name": "link", "value": "#dataset=xor"}, pin=pin).screen.pin == pin
+
+
+def test_starting_a_change_is_no_difference_from_the_pinned_run():
+    screen = after({"name": "since", "at": 218}, pin=Screen().as_pin).screen
+    assert pinning.titles(screen.pinned, screen) == ("Pinned", "Now: change a setting to compare")
+
+
+def test_during_a_change_no_menu_sets_the_same_thing_for_the_whole_run():
+    app = opened("classifier", {"steps": "10", "since": "5"}, "Code")
+    labels = {each.label for each in app.select_slider}
+    assert labels == {"Noise", "Points", "Training share", "Rate decay"}
+
+
 def test_hidden_controls_are_on_neither_the_stage_nor_the_menus():
     hide = "dataset,noise,learning_rate,activation,batch_size,l1,l2,hard,seed"
     app = opened("classifier", {"hide": hide, "steps": "10"}, "Code")
@@ -103,7 +119,7 @@ def test_the_default_says_why_neurons_are_blank():
     run = classifier.train()
     first, *_, last = scene(run).acts[0].caption.texts
     shrunk = (np.abs(run.layers[0].weights).max(axis=1) < 1e-6).sum()
-    assert f"{shrunk} neurons are blank: the penalty" in last and "blank" not in first
+    assert f"\n{shrunk} neurons are blank: the penalty" in last and "blank" not in first
     unpenalised = classifier.train(Settings(l2=0, learning_rate=3, steps=2_000))
     assert "blank: the value is near zero" in scene(unpenalised).acts[0].caption.texts[-1]
 

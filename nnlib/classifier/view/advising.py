@@ -19,7 +19,7 @@ _LEADS = {
 
 def lead(screen: Screen) -> str:
     if screen.is_changing:
-        return f"The sliders now change only what follows step {screen.since:,}."
+        return f"The sliders by the picture now change only what follows step {screen.since:,}."
     return _LEADS[screen.view]
 
 

@@ -139,10 +139,11 @@ def _network(state: State[Screen]) -> None:
 
 
 def _training(state: State[Screen]) -> None:
-    _settings(state, "optimizer", "loss", "start", "batch_size", "l1")
-    if any(phase.settings.l1 for phase in phases(state.screen)):
-        controls.setting(state, "prune")
-    _settings(state, "l2", "decay")
+    """During a change from here, the stage has the only sliders for what it can change."""
+    staged = CHANGEABLE if state.screen.is_changing else ()
+    prune = ["prune"] if any(phase.settings.l1 for phase in phases(state.screen)) else []
+    names = "optimizer", "loss", "start", "batch_size", "l1", *prune, "l2", "decay"
+    _settings(state, *(name for name in names if name not in staged))
 
 
 def _settings(state: State[Screen], *names: str) -> None:

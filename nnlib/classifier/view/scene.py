@@ -86,11 +86,12 @@ def _caption(run: Run, frames: slice, look: Look, notes: list[str], replaced: bo
             for line, loss, fit in zip(scores, *run.test, strict=True)
         ]
     if look.view == "network":
+        # Last, since a phone has room for only the first sentence.
         hollow = (
-            "Hollow points are the test set. " if look.show_test and len(run.problem.test) else ""
+            " Hollow points are the test set." if look.show_test and len(run.problem.test) else ""
         )
         notes = [
-            run.problem.picture_note or hollow + (note or "Click a point, input, neuron or edge.")
+            run.problem.picture_note or (note or "Click a point, input, neuron or edge.") + hollow
             for note in notes
         ]
     elif run.problem.picture_note and not replaced:

@@ -1,7 +1,7 @@
 """What the classifier page shows, and what the viewer's touches do to it."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
@@ -59,6 +59,10 @@ class Screen(classifier.Settings, Look, BaseScreen):
     @property
     def as_pin(self) -> str:
         return super(Screen, self.reset("since")).as_pin
+
+    def differences(self, other: Self) -> list[str]:
+        """Where a change is being made is no part of the run."""
+        return [name for name in super().differences(other) if name != "since"]
 
     @classmethod
     def opening(cls, link: str) -> tuple[Mapping[str, Any], list[str]]:
