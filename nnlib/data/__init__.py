@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from nnlib.data.dataset import Dataset
 from nnlib.data.generators import generate
+from nnlib.data.saved import Preparation
 
 if TYPE_CHECKING:
     from nnlib.data.tables import open_table, read_table
 
-__all__ = ["Dataset", "generate", "open_table", "read_table"]
+__all__ = ["Dataset", "Preparation", "generate", "open_table", "read_table"]
 
 
 def __getattr__(name: str) -> Any:

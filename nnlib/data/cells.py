@@ -6,10 +6,11 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import charset_normalizer
+import chardet
 import pandas as pd
 
 from nnlib.errors import InputError
@@ -18,9 +19,24 @@ from nnlib.progress import Progress
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_UNPACKED = 10 * 2**20, 100_000, 200, 60 * 2**20
 MAX_PREAMBLE = 30  # title and header lines
 TOO_MANY_ROWS = f"The table has more than {MAX_ROWS:,} rows, which is the limit."
+ENCODINGS = {  # what Windows saves as plain CSV in each part of the world
+    "Windows-1252": "Western European",
+    "Windows-1250": "Central European",
+    "Windows-1251": "Cyrillic",
+    "Windows-1253": "Greek",
+    "Windows-1254": "Turkish",
+    "GB18030": "Chinese",
+    "CP932": "Japanese",
+    "CP949": "Korean",
+}
 
+_UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le"
+_WORKBOOK = b"PK\x03\x04"
+_DAMAGED = "The workbook is damaged, or is not an .xlsx file."
+_FILLED_LINE = re.compile(r"[^\s,;][^\r\n]*")
+_NOTES = 10  # a sheet with fewer rows gives way to a longer one
 _SPACES = ("  ", " ")  # a gap of two or more, which lets cells hold single spaces; or any gap
-_NUMBER = re.compile(r"\s*[-+−]?[\d.,]+(e[-+]?\d+)?\s*", re.IGNORECASE)
+_NUMBER = re.compile(r"[$€£]?([-+−]?[\d.,]+(e[-+]?\d+)?)(\s?[^\d\s.,;|]{1,6})?", re.IGNORECASE)
 _CELLS_AT_ONCE = 50_000
 
 Lines = Iterable[tuple[int, Sequence[str]]]  # each row with its line number
@@ -29,45 +45,53 @@ Lines = Iterable[tuple[int, Sequence[str]]]  # each row with its line number
 class Grid(NamedTuple):
     cells: pd.DataFrame  # stripped text, indexed by line number; no blank rows or columns
     separator: str  # empty for a workbook
-    sheet: str
+    sheet: str = ""
+    encoding: str = ""
 
 
-def read_grid(raw: bytes, progress: Progress) -> Grid:
+def read_grid(raw: bytes, sheet: str | None, encoding: str | None, progress: Progress) -> Grid:
     if len(raw) > MAX_BYTES:
         raise InputError(f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit.")
-    if raw.startswith(b"PK\x03\x04"):
-        return _read_workbook(raw, progress)
+    if raw.startswith(_WORKBOOK):
+        return _read_workbook(raw, sheet, progress)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("This is an old .xls or a password-protected workbook: save it as .xlsx.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = str(
-        charset_normalizer.from_bytes(raw, threshold=1, cp_isolation=encodings).best() or "\0"
+    known = [*_UNICODE, *ENCODINGS]
+    encoding = (
+        encoding or chardet.detect(raw, max_bytes=MAX_BYTES, include_encodings=known)["encoding"]
     )
-    if "\0" in text:
-        raise InputError("This is not a table: it must be UTF-8, UTF-16 or Windows text, or .xlsx.")
+    if encoding is None:
+        raise InputError("This is not a table: save it as CSV UTF-8, or as .xlsx.")
+    try:
+        text = raw.decode(encoding)
+    except (UnicodeError, LookupError):
+        raise InputError(f"The file is not {encoding} text: save it as CSV UTF-8.") from None
+    if any(islice(_FILLED_LINE.finditer(text), MAX_ROWS + MAX_PREAMBLE, None)):
+        raise InputError(TOO_MANY_ROWS)
 
     lines = io.StringIO(text, newline=None).readlines()
     if text.startswith("sep="):  # a hint for Excel
         lines[0] = "\n"
     separator = _separator(lines)
-    try:
-        return Grid(_gather(_split(lines, separator), len(lines), progress), separator, "")
-    except csv.Error:
-        raise InputError("A quotation mark is opened but never closed.") from None
+    return Grid(_gather(_split(lines, separator), len(lines), progress), separator, "", encoding)
 
 
-def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     if separator == "  ":
-        lines, separator = (re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines), "\t"
+        lines, separator = [re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines], "\t"
     elif separator == " ":
-        lines = (" ".join(line.split()) for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = 1
-    for row in reader:
-        if reader.line_num > line + MAX_PREAMBLE or (row and row[-1].endswith("\n")):
-            raise csv.Error
-        yield line, row
-        line = reader.line_num + 1
+        lines = [" ".join(line.split()) for line in lines]
+    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
+    reader, line = csv.reader(lines, **dialect), 1
+    try:
+        for row in reader:
+            if reader.line_num > line or (row and row[-1].endswith("\n")):
+                # Only here is strictness worth its price: it refuses a space after a quote.
+                next(csv.reader(lines[line - 1 : reader.line_num], strict=True, **dialect))
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"Line {line} opens a quotation mark that is never closed.") from None
 
 
 def _separator(lines: list[str]) -> str:
@@ -85,25 +109,31 @@ def _separator(lines: list[str]) -> str:
             return -1
         usual = widths.most_common(1)[0][0]
         cells = (cell for row in rows if len(row) == usual for cell in row)
-        return sum(len(cell.strip()) for cell in cells if _is_number(cell))
+        return sum(map(_number_length, cells))
 
     def even_lines(separator: str) -> int:
         widths = Counter(len(row) for line in sample for row in _split_leniently(line, separator))
         return max((count for width, count in widths.items() if width > 1), default=0)
 
     clear = next((separator for separator in ";\t|" if score(separator) > 0), None)
-    return clear or max((",", ";", "\t", max(_SPACES, key=even_lines)), key=score)
+    if clear:
+        return clear
+    spaces = max(_SPACES, key=even_lines)
+    rivals = [spaces] if even_lines(spaces) >= even_lines(",") else []
+    return max((",", ";", "\t", *rivals), key=score)
 
 
 def _split_leniently(line: str, separator: str) -> list[list[str]]:
     try:
         return [row for _, row in _split([line], separator)]
-    except csv.Error:
+    except InputError:
         return []
 
 
-def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell)) and not cell.endswith(",") and cell.count(",") < 2
+def _number_length(cell: str) -> int:
+    """Without any unit; 0 if the cell is no number."""
+    match = _NUMBER.fullmatch(cell.strip())
+    return len(match[1]) if match and not match[1].endswith(",") and cell.count(",") < 2 else 0
 
 
 def _gather(lines: Lines, expected: int, progress: Progress) -> pd.DataFrame:
@@ -131,45 +161,73 @@ def _trimmed(row: Sequence[str]) -> Sequence[str]:
     return row[:MAX_COLUMNS] if not "".join(row[MAX_COLUMNS:]).strip() else row
 
 
-def _read_workbook(raw: bytes, progress: Progress) -> Grid:
-    """The first sheet that holds a table."""
+def sheet_names(raw: bytes) -> list[str]:
+    """A workbook's visible sheets; none for any other file."""
+    return list(_open_workbook(raw)[1]) if raw.startswith(_WORKBOOK) else []
+
+
+@contextmanager
+def _parsing() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception:  # openpyxl passes on whatever a damaged part makes its parsers raise
+        raise InputError(_DAMAGED) from None
+
+
+@_parsing()
+def _open_workbook(raw: bytes) -> tuple[Any, dict[str, str]]:
+    """A reader that has read no cells yet, and where in the archive each visible sheet is."""
     from openpyxl.reader.excel import ExcelReader
 
-    damaged = InputError("The workbook is damaged, or is not an .xlsx file.")
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(raw))
-    except zipfile.BadZipFile:
-        raise damaged from None
-    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
+    if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(raw)).infolist()) > MAX_UNPACKED:
         raise InputError(
             f"The workbook unpacks to more than {MAX_UNPACKED // 2**20} MB, which is the limit. "
             "Save it as CSV."
         )
+    reader = ExcelReader(io.BytesIO(raw), read_only=True, data_only=True)
+    reader.read_manifest()
+    reader.read_workbook()
+    return reader, {
+        sheet.name: part.target
+        for sheet, part in reader.parser.find_sheets()
+        if sheet.state == "visible" and "chartsheet" not in part.Type
+    }
 
-    def guarded(items: Iterable) -> Iterator:
-        try:
-            yield from items
-        except Exception:  # openpyxl passes on whatever a damaged part makes its parsers raise
-            raise damaged from None
 
-    def sheets() -> Iterator:
-        reader = ExcelReader(io.BytesIO(raw), read_only=True, data_only=True)
+def _read_workbook(raw: bytes, chosen: str | None, progress: Progress) -> Grid:
+    """The chosen sheet, or the first that holds a table."""
+    reader, paths = _open_workbook(raw)
+    if chosen is not None and chosen not in paths:
+        raise InputError(f"There is no sheet “{chosen}”. There are: {', '.join(paths)}.")
+    with _parsing():
         reader.read()
-        paths = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
-        for sheet in reader.wb.worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # other programs write wrong ones
-                # Counting the rows that end in a value refuses a long sheet without parsing it.
-                xml = archive.read(paths[sheet.title])
-                yield sheet, xml.count(b"</c></row>")
+        # Counting the rows that end in a value refuses a long sheet without parsing it.
+        rows = {
+            name: reader.archive.read(paths[name]).count(b"</c></row>")
+            for name in ([chosen] if chosen else paths)
+        }
 
-    for sheet, rows in guarded(sheets()):
-        if rows > MAX_ROWS + MAX_PREAMBLE:
-            raise InputError(TOO_MANY_ROWS)
-        texts = (
-            ["" if cell is None else str(cell) for cell in row] for row in guarded(sheet.values)
-        )
-        cells = _gather(enumerate(texts, start=1), rows, progress)
+    def texts(name: str) -> Iterator[list[str]]:
+        with _parsing():
+            reader.wb[name].reset_dimensions()  # other programs write wrong ones
+            for row in reader.wb[name].values:
+                yield ["" if cell is None else str(cell) for cell in row]
+
+    for name in sorted(rows, key=lambda name: -min(rows[name], _NOTES)):
+        with naming_sheet(name):
+            if rows[name] > MAX_ROWS + MAX_PREAMBLE:
+                raise InputError(TOO_MANY_ROWS)
+            cells = _gather(enumerate(texts(name), start=1), rows[name], progress)
         if min(cells.shape) >= 2:
-            return Grid(cells, "", sheet.title)
-    return Grid(pd.DataFrame(), "", "")
+            return Grid(cells, "", name)
+    return Grid(pd.DataFrame(), "", chosen or "")
+
+
+@contextmanager
+def naming_sheet(sheet: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"Sheet “{sheet}”: {error}" if sheet else str(error)) from None

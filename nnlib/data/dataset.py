@@ -1,9 +1,10 @@
 """Labelled points: what the perceptron and the classifier learn from."""
 
+import copy
 import hashlib
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,12 +14,53 @@ from nnlib.errors import InputError
 LARGEST = 1e30
 
 
+class Column(NamedTuple):
+    """A column of a table, as a network takes it in: one number, or a 0 or 1 for each category."""
+
+    name: str
+    categories: tuple[str, ...] = ()
+    unit: str = ""
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [f"{self.name} = {self.categories[at]}" for at in self._marked] or [self.name]
+
+    def encode(self, values: np.ndarray) -> np.ndarray:
+        """Numbers, or places among the categories, [rows] to [rows, features]. NaN stays NaN."""
+        values = values[:, None]
+        if not self.categories:
+            return values
+        return np.where(np.isnan(values), np.nan, values == self._marked)
+
+    def decode(self, features: np.ndarray) -> np.ndarray:
+        """What the cells held, [rows]. A gap is NaN among numbers, and empty among categories."""
+        if not self.categories:
+            return features[:, 0]
+        places = np.nan_to_num(features @ self._marked, nan=-1).astype(int)
+        return np.array([*self.categories, ""])[places]
+
+    @property
+    def _marked(self) -> np.ndarray:
+        """The categories that have a feature. One feature tells two apart."""
+        return np.arange(1 if len(self.categories) == 2 else 0, len(self.categories))
+
+
+class Split(NamedTuple):
+    train: np.ndarray  # row numbers, in the order in which training takes them
+    test: np.ndarray
+
+
 class Dataset:
     """`points` [rows, features] and their `labels` [rows], both read-only.
 
     Labels are numbers or text. They name classes, which are sorted unless `classes` gives their
     order; with `regression=True` they are values to predict, and there are no classes.
     `from_table` marks measurements in any units, which even the perceptron splits and scales.
+
+    A table's `columns` say what the features were made from. With them a point may hold NaN, which
+    `gaps` then marks. `points` holds `fills` there if they are given, and otherwise the feature's
+    mean, which `filled_from` narrows to the training rows. A downloaded data file also brings its
+    `split`, and whether it was `scaled`.
     """
 
     def __init__(
@@ -31,6 +73,11 @@ class Dataset:
         classes: Sequence[Any] = (),
         regression: bool = False,
         from_table: bool = False,
+        columns: Sequence[Column] = (),
+        label_unit: str = "",
+        fills: np.ndarray | None = None,
+        split: Split | None = None,
+        scaled: bool = True,
     ) -> None:
         try:
             self.points = np.array(points, dtype=float)
@@ -43,6 +90,9 @@ class Dataset:
             raise InputError("Points must be rows of numbers, all of the same length.")
         if self.labels.shape != (len(self.points),):
             raise InputError("There must be one label for each point.")
+        self.gaps, self.fills = np.isnan(self.points), fills
+        if columns and self.gaps.any():
+            self.points = self._filled(np.arange(len(self)))
         if not (np.abs(self.points) <= LARGEST).all():
             raise InputError(
                 f"Every coordinate must be a finite number, at most {LARGEST:g} in size."
@@ -54,10 +104,15 @@ class Dataset:
         self.points.flags.writeable = self.labels.flags.writeable = False
 
         features = self.points.shape[1]
-        self.feature_names = tuple(feature_names) or tuple(f"x{i + 1}" for i in range(features))
+        made = tuple(name for column in columns for name in column.feature_names)
+        self.feature_names = (
+            made or tuple(feature_names) or tuple(f"x{i + 1}" for i in range(features))
+        )
         if len(self.feature_names) != features:
             raise InputError("There must be one feature name for each coordinate.")
-        self.label_name = label_name
+        self.columns = tuple(columns) or tuple(map(Column, self.feature_names))
+        self.label_name, self.label_unit = label_name, label_unit
+        self.split, self.scaled = split, scaled
         self.regression, self.from_table = regression, from_table
         present = [] if regression else np.unique(self.labels).tolist()
         self.classes: tuple[Any, ...] = tuple(classes) or tuple(present)
@@ -79,12 +134,44 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         """Equal only for datasets with equal contents, so it can key a shared cache."""
-        digest = hashlib.sha256(
-            f"{self!r}{self.label_name!r}{self.labels.dtype}{self.from_table}".encode()
-        )
-        digest.update(self.points.tobytes())
-        digest.update(self.labels.tobytes())
+        label = self.label_name, self.label_unit, self.labels.dtype
+        facts = self, label, self.columns, self.from_table, self.scaled, self.fills is None
+        digest = hashlib.sha256(repr(facts).encode())
+        for array in self.points, self.labels, self.gaps, *(self.split or ()):
+            digest.update(b"%d:" % array.size + array.tobytes())
         return digest.hexdigest()
+
+    @cached_property
+    def spans(self) -> dict[str, slice]:
+        """Where each column's features are."""
+        ends = np.cumsum([len(column.feature_names) for column in self.columns]).tolist()
+        places = zip(self.columns, [0, *ends[:-1]], ends, strict=True)
+        return {column.name: slice(start, end) for column, start, end in places}
+
+    def cells(self) -> list[tuple[str, np.ndarray]]:
+        """Each column's name and values [rows], with its gaps unfilled."""
+        points = np.where(self.gaps, np.nan, self.points)
+        return [(each.name, each.decode(points[:, self.spans[each.name]])) for each in self.columns]
+
+    def fills_from(self, rows: np.ndarray) -> np.ndarray:
+        """[features]: each one's mean over `rows`. For a category, that is its share of them."""
+        if self.fills is not None:
+            return self.fills
+        known = ~self.gaps[rows]
+        return np.where(known, self.points[rows], 0).sum(axis=0) / known.sum(axis=0).clip(1)
+
+    def filled_from(self, rows: np.ndarray) -> "Dataset":
+        """With gaps filled from these rows alone, so that no test row shapes the training."""
+        if not self.gaps.any():
+            return self
+        other = copy.copy(self)
+        vars(other).pop("fingerprint", None)
+        other.points = self._filled(rows)
+        other.points.flags.writeable = False
+        return other
+
+    def _filled(self, rows: np.ndarray) -> np.ndarray:
+        return np.where(self.gaps, self.fills_from(rows), self.points)
 
     def with_rows(self, points: ArrayLike, labels: ArrayLike) -> "Dataset":
         """Other rows under the same names and classes."""

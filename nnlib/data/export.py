@@ -11,7 +11,13 @@ from nnlib.data.dataset import Dataset
 
 Column = tuple[str, Sequence | np.ndarray]
 
-_FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
+# A data file ends with these two columns and then the label. The heading of the second notes what
+# the cells could not tell.
+ORDER, PART = "order", "part"
+UNSCALED, REGRESSION = "unscaled", "regression"
+
+_FORMULA = re.compile(r"\s*[-+=@]|[\t\r']")  # an apostrophe too, so that one can always come off
+_NUMBER_LIKE = re.compile(r"[-+−.,]*\d[-+−\d.,eE '’]*")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -27,11 +33,32 @@ def to_csv(columns: Iterable[Column]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def dataset_csv(dataset: Dataset, test_rows: np.ndarray) -> bytes:
+def dataset_csv(
+    dataset: Dataset, test_rows: np.ndarray, train_rows: np.ndarray | None = None
+) -> bytes:
+    """A file that reads back to the same dataset and split. Training takes `train_rows` in turn."""
+    if train_rows is None:
+        train_rows = np.setdiff1d(np.arange(len(dataset)), test_rows)
     part = np.full(len(dataset), "train")
     part[test_rows] = "test"
-    features = zip(dataset.feature_names, dataset.points.T, strict=True)
-    return to_csv([*features, ("part", part), (dataset.label_name, dataset.labels)])
+    order = np.argsort(np.concatenate([train_rows, test_rows])) + 1
+    notes = {UNSCALED: not (dataset.from_table and dataset.scaled), REGRESSION: dataset.regression}
+    heading = " ".join([PART, *(f"({note})" for note, holds in notes.items() if holds)])
+    features = [(name, _kept_as_text(values)) for name, values in dataset.cells()]
+    return to_csv(
+        [*features, (ORDER, order), (heading, part), (dataset.label_name, dataset.labels)]
+    )
+
+
+def _kept_as_text(values: np.ndarray) -> np.ndarray:
+    """Categories such as 1, 2 and 3 must not come back as numbers."""
+    if values.dtype.kind != "U":
+        return values
+    texts = values.tolist()
+    cells = {
+        text: f"'{text}" if _NUMBER_LIKE.fullmatch(text) else _inert(text) for text in {*texts}
+    }
+    return np.array([cells[text] for text in texts], object)
 
 
 def _cells(values: np.ndarray) -> list:

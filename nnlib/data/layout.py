@@ -1,5 +1,7 @@
 """Where a grid's titles, column names and data are."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -8,12 +10,23 @@ from nnlib.data.cells import MAX_PREAMBLE, Grid
 from nnlib.errors import InputError
 
 _SAMPLE = 300
+_YEAR = re.compile(r"(18|19|20)\d\d")
+_SUMMARY = re.compile(r"((grand ?)?totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+class HeaderQuestion(InputError):
+    """The header option would answer it."""
+
+
+def sample(cells: pd.Series) -> pd.Series:
+    """A few hundred of the cells that hold something."""
+    some = cells.iloc[:: 1 + len(cells) // _SAMPLE]
+    some = some[~numerals.missing(some)]
+    return some if len(some) else cells[~numerals.missing(cells)].head(_SAMPLE)
 
 
 def mostly_numbers(cells: pd.Series) -> bool:
-    some = cells.iloc[:: 1 + len(cells) // _SAMPLE]
-    some = some[~numerals.missing(some)]
-    present = some if len(some) else cells[~numerals.missing(cells)]
+    present = sample(cells)
     return len(present) > 0 and 2 * numerals.fits(present).sum() >= len(present)
 
 
@@ -33,13 +46,15 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
     later = cells.iloc[min(len(cells) // 2, MAX_PREAMBLE) :]
     usual = filled[-len(later) :].mean(axis=0) >= 0.5
     numeric = usual & [mostly_numbers(column) for _, column in later.items()]
-    if not numeric.any():
-        raise InputError("No column holds numbers, so there is nothing to learn from.")
+    if not usual.any():
+        raise InputError("Every column is mostly empty, so no table was found.")
 
     numbers, words = number[:, numeric].sum(axis=1), word[:, numeric].sum(axis=1)
     width = int(np.flatnonzero(usual)[-1]) + 1
     alone = filled[: len(top)].sum(axis=1) == 1
     first = int(np.argmax((numbers > words) & ~alone))  # surely data, or 0 if none is
+    if not numeric.any():  # only a line's fullness tells it from a title
+        first = int(np.argmax((filled[: len(top)].sum(axis=1) >= usual.sum()) & ~alone))
     # The names are in the fullest line above it; in spaced text a title can be fuller still.
     fullness = (
         np.minimum(filled[:first].sum(axis=1), width) - (spaced & (lengths[:first] > width)) * width
@@ -48,7 +63,11 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
     if names_at is not None and fullness[names_at] < max(2, usual.sum() / 2):
         names_at = None
 
-    if header is None:
+    if not numeric.any():
+        if names_at is None or filled[names_at, 0]:  # else the names of all but an index
+            names_at = first
+        header = _text_has_names(cells.iloc[names_at:]) if header is None else header
+    elif header is None:
         header = _has_names(cells, first, names_at, numeric, numbers, words)
     top_row = first if names_at is None else names_at
     body = cells.iloc[top_row + header :]
@@ -67,7 +86,8 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
 
     width = max(width, lengths[top_row]) if header or spaced else int(np.median(lengths[top_row:]))
     _check_lengths(body, lengths[top_row + header :], width, grid, spaced)
-    kept = (body != "").any().to_numpy()
+    _check_totals(body)
+    kept = (body != "").any().to_numpy() | [bool(name) for name in names]
     return (
         body.loc[:, kept],
         [name for name, keep in zip(names, kept, strict=True) if keep],
@@ -102,12 +122,35 @@ def _has_names(
         and count.get("".join(row[column].lower().split())) == 1
         for column, count in zip(texts, counts, strict=True)
     )
-    if odd_word or words[at]:
-        raise InputError(
-            f"Line {cells.index[at]} could be column names or data. "
-            "Say which, with the header option."
-        )
+    years = [
+        all(map(_YEAR.fullmatch, line[numeric])) for line in cells.iloc[at : at + 2].to_numpy()
+    ]
+    if odd_word or words[at] or (years == [True, False] and numeric.sum() > 1):
+        raise _question(cells.index[at])
     return False
+
+
+def _text_has_names(cells: pd.DataFrame) -> bool:
+    """With no numbers to go by: names do not come again further down, and values do."""
+    repeated = (cells.iloc[1:] == cells.iloc[0]).any()[cells.iloc[0] != ""]
+    if repeated.any() and not repeated.all():
+        raise _question(cells.index[0])
+    return not repeated.any()
+
+
+def _question(line: int) -> HeaderQuestion:
+    return HeaderQuestion(
+        f"Line {line} could be column names or data. Say which, with the header option."
+    )
+
+
+def _check_totals(body: pd.DataFrame) -> None:
+    """A footnote may follow them."""
+    for line, row in body.tail(3).iterrows():
+        words = row[(row != "") & ~numerals.fits(row.astype("str"))]
+        for column, word in words.head(1).items():
+            if _SUMMARY.fullmatch(word) and (body[column] == word).sum() == 1:
+                raise InputError(f"Line {line} looks like a row of totals: remove it.")
 
 
 def _check_lengths(

@@ -1,10 +1,19 @@
-"""Text cells to numbers, with a decimal point or a decimal comma."""
+"""Text cells to numbers, with a decimal point or a decimal comma, and perhaps a unit."""
+
+import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
 MISSING = ("", "na", "n/a", "nan", "?", "null", "#n/a", "<na>")
-_MISSING_NUMBER = (*MISSING, "-", "--", "–", "—", ".", "none")  # as labels, these can be classes
+CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF")
+# As labels or categories, these can be values.
+_MISSING_NUMBER = (*MISSING, "-", "--", "–", "—", ".", "none", "unknown", "#div/0!", "#value!")
+_WITH_UNIT = re.compile(
+    rf"[-+−(]?(?P<before>{CURRENCY.pattern})?\s*[-+−(]?[.,]?\d[\d.,\s'’]*\)?"
+    r"(?P<after>(?![eE][-+]?\d)[^\d\s.,'’()+-][^\d()]{0,11}[23]?)?\)?"
+)
 _GROUPERS = " \u00a0\u202f'’"
 _OTHER = {".": ",", ",": "."}
 
@@ -21,6 +30,25 @@ def missing(cells: pd.Series, as_number: bool = True) -> np.ndarray:
 def fits(cells: pd.Series, marks: str = ".,") -> np.ndarray:
     """Which cells are numbers under any of these decimal marks."""
     return cells.str.fullmatch("|".join(f"(?:{_pattern(mark)})" for mark in marks)).to_numpy(bool)
+
+
+def usual_unit(cells: pd.Series) -> str:
+    """What most of these cells put beside a number, such as %, $ or mm; empty if nothing."""
+    found = (_WITH_UNIT.fullmatch(cell[:60]) for cell in cells.tolist())
+    units = Counter(match["before"] or match["after"] for match in found if match)
+    return next((unit or "" for unit, uses in units.most_common(1) if 2 * uses > len(cells)), "")
+
+
+def without_unit(cells: pd.Series, unit: str) -> pd.Series:
+    """Accountants write a negative amount in brackets."""
+    if not unit:
+        return cells
+    bare = (
+        cells.str.replace(unit, "", n=1).str.strip().str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+    )
+    return (
+        bare.str.strip().str.replace(r"^([-+−]) +", r"\1", regex=True).where(~missing(cells), cells)
+    )
 
 
 def evident_mark(cells: pd.Series) -> str:

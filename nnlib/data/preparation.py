@@ -4,23 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlib.data.dataset import Dataset
+from nnlib.data.dataset import Dataset, Split
 from nnlib.data.drawing import Bounds
 
 
-def split(dataset: Dataset, train_share: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def split(dataset: Dataset, train_share: float, seed: int) -> Split:
     """Shuffled training and test rows, with each class shared out alike and always trained on."""
+    if dataset.split:
+        return dataset.split
     order = np.random.RandomState(seed).permutation(len(dataset))
     groups = np.zeros(len(order), int) if dataset.regression else dataset.class_index[order]
     in_training = np.zeros(len(order), bool)
     for group in np.unique(groups):
         members = np.flatnonzero(groups == group)
         in_training[members[: max(1, round(len(members) * train_share))]] = True
-    return order[in_training], order[~in_training]
+    return Split(order[in_training], order[~in_training])
 
 
 class Scale(NamedTuple):
-    """Standardises columns, and converts a first layer's weights between the two units."""
+    """Standardises columns, and converts an outer layer's weights between the two units."""
 
     mean: np.ndarray
     spread: np.ndarray
@@ -44,6 +46,19 @@ class Scale(NamedTuple):
 
     def for_scaled_inputs(self, weights: np.ndarray, biases: np.ndarray) -> tuple:
         return weights * self.spread, biases + weights @ self.mean
+
+    def for_raw_outputs(self, weights: np.ndarray, biases: np.ndarray) -> tuple:
+        return weights * self.spread[:, None], biases * self.spread + self.mean
+
+    def for_scaled_outputs(self, weights: np.ndarray, biases: np.ndarray) -> tuple:
+        return weights / self.spread[:, None], (biases - self.mean) / self.spread
+
+
+def target_scale(dataset: Dataset, train: np.ndarray) -> Scale:
+    """A table's values to predict are standardised too: prices would swamp any learning rate."""
+    if dataset.regression and dataset.from_table and dataset.scaled:
+        return Scale.of(dataset.labels[train, None])
+    return Scale.none(1)
 
 
 def frame_around(points: np.ndarray) -> Bounds:

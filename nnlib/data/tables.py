@@ -1,173 +1,239 @@
 """A user's table: its columns, a guess at which to learn from, and the Dataset that they make."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 import numpy as np
 import pandas as pd
 
-from nnlib.data import numerals
-from nnlib.data.cells import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, read_grid
-from nnlib.data.dataset import LARGEST, Dataset
-from nnlib.data.layout import find_body, mostly_numbers
+from nnlib.data import columns, numerals, roles, round_trip
+from nnlib.data.cells import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, naming_sheet, read_grid
+from nnlib.data.columns import Numbers
+from nnlib.data.dataset import Column, Dataset
+from nnlib.data.layout import find_body
+from nnlib.data.reading import Reading
 from nnlib.errors import InputError
 from nnlib.progress import Progress, unwatched
-from nnlib.wording import count
 
 Source = str | Path | bytes | IO[bytes] | IO[str]
 
-_FEW_CLASSES = 10
-_LABEL_NAME = re.compile(r"label|class|species|target|category|outcome|variety|diagnosis|y", re.I)
-_INDEX_NAME = re.compile(r"|id|index|#|no\.?|nr\.?|row ?(id|names?|number)?|unnamed: 0", re.I)
-_SUMMARY = re.compile(r"(grand ?)?totals?:?|sum|mean|average", re.I)
-
-
-class Reading(NamedTuple):
-    dataset: Dataset
-    left_out: dict[str, int]  # rows dropped, by the first chosen column that they lack
-
-    @property
-    def summary(self) -> str:
-        dataset = self.dataset
-        text = (
-            f"Read {count(len(dataset), 'row')}, {count(len(dataset.feature_names), 'feature')} "
-            f"and {count(len(dataset.classes), 'class', 'classes')}."
-        )
-        if len(dataset.classes) <= _FEW_CLASSES:
-            sizes = zip(dataset.classes, np.bincount(dataset.class_index), strict=True)
-            text = f"{text[:-1]}: {', '.join(f'{name} ({rows:,})' for name, rows in sizes)}."
-        if self.left_out:
-            reasons = ", ".join(f"{rows:,} with no {name}" for name, rows in self.left_out.items())
-            text += f" Left out {count(sum(self.left_out.values()), 'row')}: {reasons}."
-        return text
+MAX_INPUTS, MAX_VALUES = 1_000, 6_000_000  # once each category is an input of its own
+_LONGEST_NAME = 100  # of a class or category
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     cells: pd.DataFrame  # text under unique names, indexed by line number
-    marks: dict[str, str]  # the decimal mark of each column of numbers; empty if it is ambiguous
-    counters: frozenset[str]  # columns that only number the rows
-    titles: int  # lines skipped above the table
-    sheet: str
+    numbers: dict[str, Numbers]  # the columns that hold them
+    flaws: dict[str, str]  # why a column is no feature unless it is asked for
+    titles: int = 0  # lines skipped above the table
+    sheet: str = ""
+    encoding: str = ""
+    download: round_trip.Download | None = None  # if a lesson wrote the file
 
     def guess_label(self) -> str:
-        """A column with a few values: by its name, else one of text, else the last."""
-        names = [name for name in self.cells if name not in self.counters]
-        maybe = (name for name in names if _distinct(self.cells[name].head(1_000)) <= _FEW_CLASSES)
-        few = [name for name in maybe if 2 <= _distinct(self.cells[name]) <= _FEW_CLASSES]
-        named = [name for name in few if _LABEL_NAME.fullmatch(name)]
-        text = [name for name in few if name not in self.marks]
-        return (named or text or few or names)[-1]
+        """A column with a conventional name, else the last."""
+        return (self._named_labels() or self._candidates()[-1:])[0]
+
+    @property
+    def label_is_settled(self) -> bool:
+        """Whether the guess is sure enough that nobody need be asked."""
+        return bool(self.download) or roles.settles(self._named_labels(), self._candidates()[-1])
 
     def guess_features(self, label: str) -> list[str]:
-        return [name for name in self.marks if name != label and name not in self.counters]
+        """Numbers come first, since a picture shows the first two."""
+        names = [name for name in self.cells if name != label and name not in self.flaws]
+        if self.download:
+            return names
+        copies = self._copies(label, names)
+        names = [name for name in names if name not in copies] or names
+        return sorted(names, key=lambda name: name not in self.numbers)
 
-    def read(self, label: str | None = None, features: Sequence[str] | None = None) -> Reading:
+    def read(
+        self,
+        label: str | None = None,
+        features: Sequence[str] | None = None,
+        *,
+        categories: Collection[str] = (),
+        regression: bool | None = None,
+        merge_spellings: bool = True,
+        keep_split: bool = True,
+    ) -> Reading:
+        """`categories` names columns whose numbers are only codes."""
         label = self.guess_label() if label is None else label
-        features = self.guess_features(label) if features is None else list(features)
-        for name in (label, *features):
+        self.require([label, *(features or ()), *categories])
+        chosen = self.guess_features(label) if features is None else list(dict.fromkeys(features))
+        if not chosen or label in chosen:
+            flaws = "".join(f" “{name}” is left out: {why}." for name, why in self.flaws.items())
+            raise InputError(
+                f"Choose at least one feature column, other than the label.{flaws:.300}"
+            )
+
+        kept, left_out = self._rows_to_keep(label, chosen)
+        merge, download = merge_spellings and not self.download, self.download
+        if regression is None and download and label == self.guess_label():
+            regression = download.regression
+        values = self._label_values(label, kept, regression)
+        if regression is None:
+            regression = values is not None and roles.has_many_values(values)
+        as_text = [name for name in chosen if name in categories or name not in self.numbers]
+        unit = self.numbers.get(label, Numbers("")).unit
+        if values is None or (unit and not regression):
+            as_text.append(label)
+        spelt = {name: self._spellings(name, kept, merge) for name in as_text}
+        names = {name: tuple(sorted(set(found.values()))) for name, found in spelt.items()}
+        if values is None or label in names:
+            places = columns.places(self.cells[label][kept], names[label])
+            values = np.array(names[label])[places.astype(int)]
+        elif not regression and (values == values.round()).all() and np.abs(values).max() < 2**53:
+            values = values.astype(np.int64)
+
+        used = [
+            Column(name, names[name])
+            if name in names
+            else Column(name, (), self.numbers[name].unit)
+            for name in chosen
+        ]
+        dataset = Dataset(
+            self.points(used, kept),
+            values,
+            columns=used,
+            label_name=label,
+            label_unit=unit if regression else "",
+            regression=regression,
+            from_table=True,
+            split=download.split(kept) if download and keep_split else None,
+            scaled=download.scaled if download else True,
+        )
+        rest = [name for name in self.cells if name != label and name not in chosen]
+        copies = self._copies(label, [name for name in rest if name not in self.flaws])
+        reasons = dict.fromkeys(copies, "it gives the label away") | self.flaws
+        return Reading(
+            dataset,
+            left_out,
+            unused={name: reasons.get(name, "it was not chosen") for name in rest},
+            giveaways=[*copies, *(roles.giveaways(dataset) if len(used) > 1 else ())],
+            merged={
+                given: taken
+                for found in spelt.values()
+                for given, taken in found.items()
+                if given != taken
+            },
+        )
+
+    def require(self, names: Iterable[str]) -> None:
+        for name in names:
             if name not in self.cells:
                 raise InputError(
                     f"There is no column “{name}”. There are: {', '.join(self.cells)}."
                 )
-        if not features or label in features:
-            raise InputError("Choose at least one feature column, other than the label.")
 
-        kept, left_out = np.ones(len(self.cells), bool), {}
-        for name in (label, *features):
-            lacking = kept & numerals.missing(self.cells[name], name != label or name in self.marks)
-            if lacking.any():
-                kept, left_out[name] = kept & ~lacking, int(lacking.sum())
-        if not kept.any():
-            raise InputError("Every row lacks a value in one of the chosen columns.")
-        points = np.column_stack([self._numbers(name, kept) for name in features])
-        labels = self._labels(label, kept)
-        dataset = Dataset(points, labels, feature_names=features, label_name=label, from_table=True)
-        return Reading(dataset, left_out)
-
-    def _numbers(self, name: str, kept: np.ndarray) -> np.ndarray:
-        cells, mark = self.cells[name][kept], self.marks.get(name, ".")
-        if not mark:
-            unsure = self.cells[name][self.cells[name].str.contains("[.,]")]
+    def points(self, used: Sequence[Column], kept: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """[rows, features], with NaN for a gap."""
+        self.require(column.name for column in used)
+        cells = self.cells[[column.name for column in used]][kept]
+        widest = max(used, key=lambda column: len(column.categories))
+        inputs = sum(len(column.feature_names) for column in used)
+        if inputs > MAX_INPUTS or inputs * len(cells) > MAX_VALUES:
             raise InputError(
-                f"Line {unsure.index[0]}, column “{name}”: “{unsure.iloc[0]}” could have a decimal "
-                "mark or a thousands mark. Say which, with the decimal mark option."
+                f"The columns make {inputs:,} inputs, which is too many for this table. "
+                f"Leave out some, such as “{widest.name}”."
             )
-        values = numerals.parse(cells, mark)
-        for at in np.flatnonzero(~(np.abs(values) <= LARGEST))[:1]:
-            trouble = "is not a number" if np.isnan(values[at]) else "is too large"
-            raise InputError(
-                f"Line {cells.index[at]}, column “{name}”: “{cells.iloc[at][:40]}” {trouble}."
-            )
-        return values
+        return np.hstack(
+            [columns.features(cells[each.name], each, self.numbers.get(each.name)) for each in used]
+        )
 
-    def _labels(self, name: str, kept: np.ndarray) -> np.ndarray:
+    def lacks(self, name: str) -> np.ndarray:
+        """Which rows have a gap in this column."""
+        return numerals.missing(self.cells[name], name in self.numbers)
+
+    def _candidates(self) -> list[str]:
+        few = len(self.cells) <= roles.FEW_CLASSES  # then each row may be a class of its own
+        usable = (
+            name
+            for name in self.cells
+            if name not in self.flaws or (few and not self.lacks(name).any())
+        )
+        return list(usable) or list(self.cells)
+
+    def _named_labels(self) -> list[str]:
+        return [] if self.download else roles.named_labels(self.cells, self._candidates())
+
+    def _copies(self, label: str, names: list[str]) -> list[str]:
+        return [name for name in names if roles.is_copy(self.cells[name], self.cells[label])]
+
+    def _rows_to_keep(self, label: str, features: list[str]) -> tuple[np.ndarray, dict[str, int]]:
+        """A row needs its label, and at least one feature."""
+        unlabelled, gaps = self.lacks(label), {name: self.lacks(name) for name in features}
+        for name, lacking in {label: unlabelled, **gaps}.items():
+            if (lacking | unlabelled).all():
+                hint = " If it holds formulas, open the workbook and save it again."
+                raise InputError(f"Column “{name}” has no values.{hint if self.sheet else ''}")
+        blank = ~unlabelled & np.logical_and.reduce(list(gaps.values()))
+        lacked = {label: unlabelled, features[0] if len(features) == 1 else "features": blank}
+        left_out = {name: int(rows.sum()) for name, rows in lacked.items() if rows.any()}
+        return ~unlabelled & ~blank, left_out
+
+    def _label_values(
+        self, name: str, kept: np.ndarray, regression: bool | None
+    ) -> np.ndarray | None:
+        """None if they are text. A few classes may mix numbers and words."""
+        cells, written = self.cells[name][kept], self.numbers.get(name, Numbers("."))
+        fit = numerals.fits(numerals.without_unit(cells, written.unit))
+        if regression or (name in self.numbers and (fit.all() or cells.nunique() > 20)):
+            return columns.numbers(cells, written)
+        return None
+
+    def _spellings(self, name: str, kept: np.ndarray, merge: bool) -> dict[str, str]:
         cells = self.cells[name][kept]
-        if _SUMMARY.fullmatch(cells.iloc[-1]) and (cells == cells.iloc[-1]).sum() == 1:
-            raise InputError(f"Line {cells.index[-1]} looks like a row of totals: remove it.")
-        if name in self.marks and numerals.fits(cells).all():
-            values = self._numbers(name, kept)
-            whole = (values == values.round()).all() and np.abs(values).max() < 2**53
-            return values.astype(np.int64) if whole else values
-        for line, cell in cells[cells.str.len() > 100].head(1).items():
-            raise InputError(
-                f"Line {line}, column “{name}”: “{cell[:40]}…” is too long for a label."
-            )
-        # Labels that differ only in case, spacing or a full stop take their commonest spelling.
-        spellings = cells.value_counts().index.to_series()
-        commonest = spellings.groupby(_spelling_keys(spellings), sort=False).transform("first")
-        return cells.map(commonest.str.replace(r"\s+", " ", regex=True)).to_numpy(str)
-
-
-def _distinct(cells: pd.Series) -> int:
-    cells = cells.drop_duplicates()
-    return _spelling_keys(cells[~numerals.missing(cells, False)].iloc[:1_000]).nunique()
-
-
-def _spelling_keys(cells: pd.Series) -> pd.Series:
-    return cells.str.normalize("NFKC").str.lower().str.replace(r"\s|\.$", "", regex=True)
+        columns.refuse(
+            cells[cells.str.len() > _LONGEST_NAME], "is too long for a class or category"
+        )
+        return columns.spellings(cells, merge)
 
 
 def open_table(
     source: Source,
     header: bool | None = None,
     decimal: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
     *,
     progress: Progress = unwatched,
 ) -> Table:
-    """Find the table in a path, open file or bytes. `header` and `decimal` overrule guesses."""
+    """Find the table in a path, open file or bytes. The options overrule guesses."""
     if decimal not in (None, ".", ","):
         raise InputError("The decimal mark must be a point or a comma.")
     if isinstance(source, str | Path):
         with Path(source).open("rb") as file:
-            return open_table(file, header, decimal, progress=progress)
+            return open_table(file, header, decimal, sheet, encoding, progress=progress)
     raw = source if isinstance(source, bytes) else source.read(MAX_BYTES + 1)
-    grid = read_grid(raw.encode() if isinstance(raw, str) else raw, progress)
-    body, given, titles = find_body(grid, header)
-    if len(body) > MAX_ROWS:
-        raise InputError(TOO_MANY_ROWS)
+    if isinstance(raw, str):
+        raw, encoding = raw.encode(), "utf-8-sig"
+    grid = read_grid(raw, sheet, encoding, progress)
+    titles, download = 0, None
+    with naming_sheet(grid.sheet):
+        if found := round_trip.recognise(grid.cells):
+            body, given, download = found
+        else:
+            body, given, titles = find_body(grid, header)
+        if len(body) > MAX_ROWS:
+            raise InputError(TOO_MANY_ROWS)
 
     cells = body.set_axis(_unique_names(given), axis=1)
-    evident = {
-        name: numerals.evident_mark(cells[name]) for name in cells if mostly_numbers(cells[name])
-    }
-    usual = "".join({mark for mark in evident.values() if mark})
-    marks = {
-        name: decimal or mark or _unproven_mark(cells[name], usual, grid.separator)
-        for name, mark in evident.items()
-    }
-    counters = frozenset(
-        name
-        for at, (name, heading) in enumerate(zip(cells, given, strict=True))
-        if (heading or at == 0)
-        and _INDEX_NAME.fullmatch(heading)
-        and _counts_rows(cells[name], any(given))
-    )
-    return Table(cells, marks, counters, titles, grid.sheet)
+    if download:
+        decimal = decimal or ("." if grid.separator == "," else None)
+        numbers = columns.find_numbers(cells, grid.separator, decimal, units=False)
+        cells, flaws = cells.apply(lambda column: column.str.removeprefix("'")), {}
+    else:
+        footnotes = (cells != "").sum(axis=1) < 2
+        rows = cells if footnotes.all() else cells[~footnotes]
+        numbers = columns.find_numbers(rows, grid.separator, decimal)
+        flaws = _flaws(rows, given, numbers, in_workbook=bool(grid.sheet))
+    return Table(cells, numbers, flaws, titles, grid.sheet, grid.encoding, download)
 
 
 def read_table(
@@ -177,20 +243,28 @@ def read_table(
     *,
     header: bool | None = None,
     decimal: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    categories: Collection[str] = (),
+    regression: bool | None = None,
 ) -> Dataset:
     """Read CSV, TSV, space-aligned text or xlsx. Columns that are not named are guessed."""
-    return open_table(source, header, decimal).read(label, features).dataset
+    table = open_table(source, header, decimal, sheet, encoding)
+    return table.read(label, features, categories=categories, regression=regression).dataset
 
 
-def _unproven_mark(cells: pd.Series, usual: str, separator: str) -> str:
-    """For a column of numbers such as 12 or 1,234: follow the other columns, else the separator."""
-    if len(usual) == 1:
-        return usual
-    cells = cells[numerals.fits(cells)]
-    point, comma = cells.str.contains(".", regex=False).any(), cells.str.contains(",").any()
-    if separator == ";":  # such files come from places that write decimal commas
-        return "" if point else ","
-    return "" if comma else "."
+def _flaws(
+    cells: pd.DataFrame, headings: list[str], numbers: Collection[str], in_workbook: bool
+) -> dict[str, str]:
+    flaws = {}
+    for (name, column), heading in zip(cells.items(), headings, strict=True):
+        if roles.numbers_the_rows(column, heading, any(headings)):
+            flaws[name] = roles.IDENTIFIER
+        elif in_workbook and (column == "").all():
+            flaws[name] = "it is empty, or holds formulas whose results were not saved"
+        elif flaw := roles.flaw(column, name in numbers):
+            flaws[name] = flaw
+    return flaws
 
 
 def _unique_names(given: list[str]) -> list[str]:
@@ -203,14 +277,3 @@ def _unique_names(given: list[str]) -> list[str]:
             name = f"{stem} ({repeats[stem] + 1})"
         names.append(name)
     return names
-
-
-def _counts_rows(cells: pd.Series, has_header: bool) -> bool:
-    """Under a heading such as `id`, or none, distinct whole numbers; with no header, 1, 2, 3..."""
-    cells = cells[cells.str.fullmatch("[0-9]{1,18}")] if has_header else cells
-    if len(cells) < 2 or not cells.is_unique or not cells.str.fullmatch("[0-9]{1,18}").all():
-        return False
-    values = cells.astype("int64").to_numpy()
-    return has_header or (
-        len(values) > 10 and values[0] <= 1 and bool((np.diff(values) == 1).all())
-    )

@@ -2,6 +2,7 @@
 
 Format 1 is a dictionary for `torch.load(weights_only=True)`: `format`, `lesson`, `state_dict` (of a
 Sequential, in float64, for inputs in the user's own units) and plain facts such as the activation.
+Format 2 adds `preparation`, which says how a table becomes those inputs.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,12 +12,13 @@ from nnlib.engine import weights_file
 from nnlib.engine.blueprint import Layer, to_module
 from nnlib.errors import InputError
 
-FORMAT = 1
+FORMATS = 1, 2
 
 
 def to_bytes(lesson: str, layers: Sequence[Layer], **facts: Any) -> bytes:
     state = to_module(layers, "linear").state_dict()
-    return weights_file.to_bytes({"format": FORMAT, "lesson": lesson, "state_dict": state, **facts})
+    oldest = 2 if "preparation" in facts else 1  # so that an earlier release opens what it can
+    return weights_file.to_bytes({"format": oldest, "lesson": lesson, "state_dict": state, **facts})
 
 
 def read(source: weights_file.Source, lesson: str) -> tuple[list[Layer], Mapping[str, Any]]:
@@ -24,7 +26,7 @@ def read(source: weights_file.Source, lesson: str) -> tuple[list[Layer], Mapping
     contents = weights_file.read(source)
     if "state_dict" not in contents:
         return weights_file.layers_in(contents), {}
-    if repr(contents.get("format", FORMAT)) != repr(FORMAT):
+    if repr(contents.get("format", 1)) not in map(repr, FORMATS):
         raise InputError("The file was saved by a newer release of Neural Lab.")
     if str(contents.get("lesson", lesson)) != lesson:
         raise InputError("The file holds a model from another lesson.")

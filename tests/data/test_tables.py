@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from nnlib import data
+from nnlib.data import cells
 from nnlib.data.export import dataset_csv, to_csv
 from nnlib.data.preparation import Scale, split
 
@@ -102,16 +103,19 @@ def test_labels_that_mix_words_and_numbers_lose_no_rows():
         ]
 
 
-def test_a_label_in_the_first_column_is_found():
-    assert read(text([row[::-1] for row in ROWS], names=NAMES[::-1])).labels.tolist() == LABELS
+def test_a_label_in_the_first_column_is_found_by_its_name():
+    names = ["Species", "größe", "length"]
+    assert read(text([row[::-1] for row in ROWS], names=names)).labels.tolist() == LABELS
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "?", "n/a"])
-def test_only_a_gap_in_a_chosen_column_drops_a_row(gap):
+def test_a_row_is_dropped_only_if_it_lacks_the_label_or_every_feature(gap):
     table = data.open_table(text(changed(0, 1, gap)).encode())
-    assert table.read().left_out == {"größe": 1}
-    assert "Left out 1 row: 1 with no größe" in table.read().summary
-    assert len(table.read(features=["length"]).dataset) == 12
+    assert (len(table.read().dataset), table.read().gaps) == (12, {"größe": 1})
+    assert "Filled 1 gap from the training rows" in table.read().summary
+    assert "Left out 1 row: 1 with no größe" in table.read(features=["größe"]).summary
+    assert table.read("größe").left_out == {"größe": 1}
+    assert table.read(features=["length"]).gaps == {}
 
 
 @pytest.mark.parametrize(
@@ -125,11 +129,18 @@ def test_only_a_gap_in_a_chosen_column_drops_a_row(gap):
         (text(changed(3, 0, "1e99")), "Line 5.*too large"),
         (text(changed(3, 0, "1,5")), "Line 5 has 4 cells"),
         (text(changed(3, 0, ""), " "), "Line 5 has 2 cells"),
-        (text(changed(3, 2, '"tea')), "quotation mark"),
+        (text(changed(3, 2, '"tea')), "Line 5 opens a quotation mark"),
+        (text(changed(11, 2, '"tea')), "Line 13 opens a quotation mark"),
+        (text().replace(",café", ',"café'), "Line 2 opens a quotation mark"),
+        ("name,2019,2020\n" + "".join(f"s{at},{at},1\n" for at in range(9)), "Line 1 could be"),
+        ("name,a,b\n" + "s,1,0\nt,2,1\n" * 3 + "Average,1.5,0.5\n", "Line 8 looks like a row"),
+        ("price,kind\n1.200,a\n950,b\n1.350,a\n", "“1.200” could have a decimal mark"),
+        ("size,kind\n" + "39 mm,a\n41 mm,b\n" * 5 + "4 cm,a\n", "“4 cm” is not a number in mm"),
+        ("red,yes\nblue,yes\ngreen,no\n", "Line 1 could be column names or data"),
         (text(names=["2019", "2020", "kind"]), "Line 1 could be column names or data"),
         (text([*ROWS, ["84", "-7.5", "Total"]]), "Line 14 looks like a row of totals"),
         ("a\tb\n1,234\tx\n5,678\ty\n", "“1,234” could have a decimal mark or a thousands mark"),
-        ("a,b\nx,y\nz,w\n", "No column holds numbers"),
+        ("a,b\nx,y\nz,w\n", "“a” is left out: it identifies the rows"),
     ],
 )
 def test_trouble_gets_a_message_naming_the_cause(content, cause):
@@ -157,6 +168,60 @@ def test_limits():
     ]:
         with pytest.raises(ValueError, match=cause):
             read(content)
+
+
+def test_a_long_file_is_refused_before_it_is_split(monkeypatch):
+    monkeypatch.delattr(cells, "_split")
+    with pytest.raises(ValueError, match="100,000 rows"):
+        read(b"1,0\n" * 2_000_000)
+
+
+def test_a_cell_may_end_in_a_line_break():
+    rows = [[*row, '"late\n"' if at % 5 == 0 else "fine"] for at, row in enumerate(ROWS)]
+    dataset = read(text(rows, names=[*NAMES, "note"]), label="kind")
+    assert dataset.labels.tolist() == LABELS and dataset.columns[2].categories == ("fine", "late")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names", "classes"),
+    [
+        ("cp1251", "часы посещаемость итог", ("не сдал", "сдал")),
+        ("cp1250", "godziny obecność wynik", ("nie zdał", "zdał")),
+        ("cp1254", "saat katılım sonuç", ("geçti", "kaldı")),  # noqa: RUF001
+        ("cp1252", "durée présence résultat", ("réussi", "échoué")),
+        ("gbk", "小时 出勤 结果", ("不及格", "通过")),
+        ("cp932", "時間 出席 結果", ("不合格", "合格")),
+    ],
+)  # fmt: skip
+def test_windows_text_has_the_right_letters(encoding, names, classes):
+    rows = [[*row[:2], classes[at % 2]] for at, row in enumerate(ROWS)]
+    dataset = read(text(rows, ";", names.split()).encode(encoding))
+    assert [*dataset.feature_names, dataset.label_name] == names.split()
+    assert dataset.classes == classes
+
+
+def test_the_encoding_can_be_named():
+    content = text(names=["año", "tamaño", "clase"]).encode("cp1252")
+    assert read(content, encoding="cp1252").feature_names == ("año", "tamaño")
+    with pytest.raises(ValueError, match="save it as CSV UTF-8"):
+        read(content, encoding="utf-8")
+
+
+def test_a_sheet_of_notes_gives_way_and_any_sheet_can_be_chosen():
+    notes = [["Author", "Ann"], ["Total", "none"]]
+    content = workbook(notes, [NAMES, *CELLS], [NAMES, *CELLS, *CELLS])
+    assert cells.sheet_names(content) == ["Sheet", "Sheet1", "Sheet2", "Sheet3"]
+    assert (data.open_table(content).sheet, len(read(content))) == ("Sheet2", 12)
+    assert len(read(content, sheet="Sheet3")) == 24
+    with pytest.raises(ValueError, match="Sheet “Sheet1”: Line 2"):
+        read(content, sheet="Sheet1")
+    with pytest.raises(ValueError, match="no sheet “Data”"):
+        read(content, sheet="Data")
+
+
+def test_formulas_with_no_stored_results_are_accounted_for():
+    content = workbook([["twice", *NAMES], *(["=B2*2", *row] for row in CELLS)])
+    assert "formulas" in data.open_table(content).read().unused["twice"]
 
 
 def test_the_split_is_shuffled_and_stratified():
