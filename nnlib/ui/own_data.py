@@ -1,8 +1,9 @@
 """The fold in which a viewer brings a table, sees how it was read, and corrects that."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
 
@@ -16,11 +17,15 @@ from nnlib.ui.text import escaped
 from nnlib.wording import count
 
 if TYPE_CHECKING:
-    from nnlib.data.tables import Reading, Table
+    from streamlit.delta_generator import DeltaGenerator
 
-_PREVIEW = 8  # rows
+    from nnlib.data.reading import Reading
+    from nnlib.data.tables import Table
+
+_EXAMPLES, _LONGEST_EXAMPLE = 3, 24
 _HEADER = {"Guess": None, "Names": True, "Data": False}
 _DECIMAL = {"Guess": None, "Point": ".", "Comma": ","}
+_REGRESSION = {"Guess": None, "Classes": False, "A number": True}
 
 
 @dataclass
@@ -28,63 +33,105 @@ class Draft:
     """The last table that the viewer brought, and how they want it read."""
 
     file: work.Done[bytes] | None = None
+    encoding: str = ""
+    sheet: str = ""
     header: str = "Guess"
     decimal: str = "Guess"
-    label: str = ""
-    features: list[str] | None = None
+    label: str = ""  # empty until the viewer chooses
+    predict: str = "Guess"
+    picked: Mapping[str, bool] = field(default_factory=dict)  # features added and removed
+    codes: Sequence[str] = ()
+    merge_spellings: bool = True
+    keep_split: bool = True
     accepted: Hashable = None  # the key of the last reading that went on screen
     shown: str = ""  # the table that was on screen when the fold last looked
+    refusal: str = ""  # of a later file, which left this one in place
 
-    def start(self, file: work.Done[bytes]) -> None:
-        vars(self).update(vars(Draft(file, shown=self.shown)))
+    def start(self, file: work.Done[bytes] | None, encoding: str = "") -> None:
+        self.become(Draft(file, encoding))
+
+    def become(self, other: "Draft", refusal: str = "") -> None:
+        vars(self).update(vars(replace(other, shown=self.shown, refusal=refusal)))
+
+    def features(self, table: "Table", label: str) -> list[str]:
+        guessed = [name for name in table.guess_features(label) if name not in self.picked]
+        added = [name for name, on in self.picked.items() if on and name in table.cells]
+        return [name for name in (*guessed, *added) if name != label]
 
 
 class _Upload(NamedTuple):
-    dataset: data.Dataset
+    reading: "Reading"
     draft: Draft  # that read it
 
 
-def dataset(state: State, screen: BaseScreen | None = None) -> data.Dataset | None:
+def reading(state: State, screen: BaseScreen | None = None) -> "Reading | None":
     upload = uploads.current(state, "table", screen)
-    return upload and upload.dataset
+    return upload and upload.reading
+
+
+def dataset(state: State, screen: BaseScreen | None = None) -> data.Dataset | None:
+    return found.dataset if (found := reading(state, screen)) else None
+
+
+def has_own_split(state: State) -> bool:
+    """Whether the table on screen says for itself which rows are the test."""
+    return (table := dataset(state)) is not None and table.split is not None
 
 
 def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
     """`check` raises `InputError` for a dataset that the lesson cannot take."""
-    draft = state.own(Draft)
-    if draft.shown != state.screen.table and (upload := uploads.current(state, "table")):
-        vars(draft).update(vars(upload.draft))  # Undo or Back has brought another reading
+    draft, in_use = state.own(Draft), uploads.current(state, "table")
+    if draft.shown != state.screen.table and in_use:
+        draft.become(in_use.draft)  # Undo or Back has brought another reading
     draft.shown = state.screen.table
     _sources(state, draft)
     if draft.file is None:
         return
-    status, options = st.empty(), st.container(horizontal=True)
-    with options:
-        _choose(state, draft, "header", "First line", list(_HEADER))
-        _choose(state, draft, "decimal", "Decimal mark", list(_DECIMAL))
+    if draft.refusal:
+        failures.show(draft.refusal)
+    status, notes = st.empty(), st.container()
+    options, pickers = st.container(horizontal=True), st.container()
     try:
-        hints = _HEADER[draft.header], _DECIMAL[draft.decimal]
-        table = work.compute(data.open_table, draft.file, *hints, status=status)
+        table = _open(state, draft, options, status)
+        label = draft.label if draft.label in table.value.cells else table.value.guess_label()
         with options:
-            _columns(state, draft, table.value)
-        reading = work.compute(_read, table, draft.label, draft.features, status=status)
-        check(read := reading.value.dataset)
+            _label_options(state, draft, table.value, label)
+        with pickers:
+            choices = _features(state, draft, table.value, label)
+        more = _REGRESSION[draft.predict], draft.merge_spellings, draft.keep_split
+        read = work.compute(_read, table, label, *choices, *more, status=status)
+        check(read.value.dataset)
     except InputError as error:
-        failures.show(f"{error} The data on the page is unchanged.")
+        with notes:
+            failures.show(f"{error} The data on the page is unchanged.")
+            if in_use and in_use.draft.file != draft.file:
+                controls.button(
+                    state, "Back to the table in use", lambda: draft.become(in_use.draft)
+                )
         return
+    fingerprint = read.value.dataset.fingerprint
 
     def use(wanted: bool = True) -> None:
         if wanted:
-            uploads.use(state, "table", _Upload(read, replace(draft)), read.fingerprint)
+            uploads.use(state, "table", _Upload(read.value, replace(draft)), fingerprint)
         else:
             state.update(table="")
 
-    if draft.accepted != reading.key:
-        draft.accepted = reading.key
+    if draft.accepted != read.key:
+        draft.accepted = read.key
         controls.catch_up(controls.callback(state, use))
-    on_screen = state.screen.table == uploads.name_of(read.fingerprint)
-    controls.widget(state, "this_table", Control("Use this table"), on_screen, use)
-    _preview(table.value, reading.value)
+    if label != draft.label and not table.value.label_is_settled:
+        notes.info(escaped(f"Which column is the label, to be predicted? “{label}” is a guess."))
+    if read.value.warning:
+        notes.warning(escaped(read.value.warning))
+    with st.container(horizontal=True):
+        on_screen = state.screen.table == uploads.name_of(fingerprint)
+        controls.widget(state, "this_table", Control("Use this table"), on_screen, use)
+        if read.value.merged or not draft.merge_spellings:
+            _option(state, draft, "merge_spellings", Control("Merge similar spellings"))
+        if table.value.download:
+            _option(state, draft, "keep_split", Control("Keep the file's training and test rows"))
+    _account(table.value, read.value)
 
 
 def _sources(state: State, draft: Draft) -> None:
@@ -92,61 +139,152 @@ def _sources(state: State, draft: Draft) -> None:
 
     def receive_text() -> None:
         if text := st.session_state[key]:
-            draft.start(work.given(text.encode(errors="replace")))
+            draft.start(work.given(text.encode(errors="replace")), "utf-8-sig")
+
+    def remove(file: Hashable) -> None:
+        in_use = uploads.current(state, "table")
+        if in_use and in_use.draft.file.key == file:
+            state.update(table="")
+            in_use = None
+        if draft.refusal or (draft.file and draft.file.key == file):
+            draft.become(in_use.draft if in_use else Draft())
 
     upload, paste = st.columns(2)
     with upload:
-        uploads.uploader(
-            state, "table", "Upload a table: CSV, TSV, spaced text or xlsx", draft.start
-        )
+        label = "Upload a table: CSV, TSV, spaced text or xlsx"
+        uploads.uploader(state, "table", label, draft.start, remove)
     paste.text_area(
         "Or paste one", key=key, height=68, on_change=receive_text, persist_state="session"
     )
 
 
-def _choose(state: State, draft: Draft, name: str, label: str, options: list[str]) -> None:
-    def apply(value: str) -> None:
-        draft.features = None
-        setattr(draft, name, value)
+def _open(
+    state: State, draft: Draft, options: "DeltaGenerator", status: "DeltaGenerator"
+) -> work.Done["Table"]:
+    """The table, with the options that say where and how it is written."""
+    from nnlib.data.cells import ENCODINGS, sheet_names
+    from nnlib.data.layout import HeaderQuestion
 
-    control = Control(label, choices={option: option for option in options})
-    controls.widget(state, f"table_{name}", control, getattr(draft, name), apply, width=190)
+    hints = _HEADER[draft.header], _DECIMAL[draft.decimal], draft.sheet or None, draft.encoding
+    sheets: list[str] = []
+    sheet, encoding = draft.sheet, draft.encoding
+    try:
+        sheets = work.compute(sheet_names, draft.file, status=status).value
+        table = work.compute(data.open_table, draft.file, *hints, status=status)
+        sheet, encoding = table.value.sheet, table.value.encoding
+    except InputError as error:
+        in_use = uploads.current(state, "table")
+        hopeless = len(sheets) < 2 and not isinstance(error, HeaderQuestion)
+        if hopeless and in_use and in_use.draft.file != draft.file:
+            draft.become(in_use.draft, f"{error} The data on the page is unchanged.")
+            st.rerun()
+        table, failure = None, error
+    with options:
+        if len(sheets) > 1:
+            _choose(state, draft, "sheet", "Sheet", sheets if sheet else ["", *sheets], sheet)
+        if encoding in ENCODINGS:
+            _option(state, draft, "encoding", Control("Alphabet", choices=ENCODINGS), encoding)
+        _choose(state, draft, "header", "First line", list(_HEADER))
+        _choose(state, draft, "decimal", "Decimal mark", list(_DECIMAL))
+    if table is None:
+        raise failure
+    return table
 
 
-def _columns(state: State, draft: Draft, table: "Table") -> None:
-    names = list(table.cells)
-    if draft.label not in names:
-        draft.label = table.guess_label()
-    _choose(state, draft, "label", "Label", names)
-    if draft.features is None:
-        draft.features = table.guess_features(draft.label)
+def _label_options(state: State, draft: Draft, table: "Table", label: str) -> None:
+    _choose(state, draft, "label", "Label", list(table.cells), label)
+    if label in table.numbers:
+        _choose(state, draft, "predict", "Predict", list(_REGRESSION))
 
-    key = state.key("table_features")
-    st.session_state[key] = draft.features
-    st.multiselect(
-        "Features (the picture shows the first two)",
-        [name for name in table.marks if name != draft.label],
-        key=key,
-        width=520,
-        on_change=lambda: setattr(draft, "features", st.session_state[key]),
+
+def _choose(
+    state: State, draft: Draft, name: str, label: str, options: list[str], value: str = ""
+) -> None:
+    choices = {option: option or "Guess" for option in options}
+    _option(state, draft, name, Control(label, choices=choices), value)
+
+
+def _option(state: State, draft: Draft, name: str, control: Control, value: str = "") -> None:
+    """`value` is the guess that stands in for the draft's own."""
+    size = {"width": 190} if control.choices else {}
+    apply = partial(_change, draft, name)
+    controls.widget(state, f"table_{name}", control, value or getattr(draft, name), apply, **size)
+
+
+def _change(draft: Draft, name: str, value: Any) -> None:
+    if name == "sheet":
+        draft.start(draft.file)
+    if name == "label":
+        draft.predict = "Guess"
+    vars(draft).update({name: value, "refusal": ""})
+
+
+def _features(state: State, draft: Draft, table: "Table", label: str) -> tuple[list, list]:
+    """The features, and those of them whose numbers are only codes."""
+    features = draft.features(table, label)
+
+    def pick(chosen: list[str]) -> None:
+        changes = {name: name in chosen for name in (*features, *chosen)}
+        changes = {name: on for name, on in changes.items() if on != (name in features)}
+        earlier = {name: on for name, on in draft.picked.items() if name not in changes}
+        _change(draft, "picked", earlier | changes)
+
+    others = [name for name in table.cells if name != label]
+    _several(
+        state, "features", "Features (the picture shows the first two)", others, features, pick
+    )
+    numeric = [name for name in features if name in table.numbers]
+    codes = [name for name in numeric if name in draft.codes]
+    if numeric:
+        title = "Numbers that are only codes for categories"
+        _several(state, "codes", title, numeric, codes, partial(_change, draft, "codes"))
+    return features, codes
+
+
+def _several(
+    state: State, name: str, label: str, options: list[str], chosen: list[str], apply: Callable
+) -> None:
+    key = state.key(f"table_{name}")
+    st.session_state[key] = chosen
+    run = controls.callback(state, lambda: apply(st.session_state[key]))
+    st.multiselect(label, options, key=key, on_change=run, placeholder="None", wrap=True)
+
+
+def _read(
+    table: "Table",
+    label: str,
+    features: list[str],
+    codes: list[str],
+    regression: bool | None,
+    merge_spellings: bool,
+    keep_split: bool,
+) -> "Reading":
+    return table.read(
+        label,
+        features,
+        categories=codes,
+        regression=regression,
+        merge_spellings=merge_spellings,
+        keep_split=keep_split,
     )
 
 
-def _read(table: "Table", label: str, features: list[str]) -> "Reading":
-    return table.read(label, features)
-
-
-def _preview(table: "Table", reading: "Reading") -> None:
-    notes = [reading.summary]
+def _account(table: "Table", reading: "Reading") -> None:
+    notes = [reading.headline, reading.summary]
     if table.sheet:
         notes.append(f"From the sheet “{table.sheet}”.")
     if table.titles:
         notes.append(f"Skipped {count(table.titles, 'title line')}.")
     st.text(" ".join(notes))
-    read = reading.dataset
+    first = table.cells.head(_EXAMPLES)
     rows = [
-        [escaped(str(label)), *(f"{value:.10g}" for value in point)]
-        for label, point in zip(read.labels[:_PREVIEW], read.points[:_PREVIEW], strict=True)
+        [escaped(text) for text in (name, use, " · ".join(map(_example, first[name])))]
+        for name, use in reading.uses.items()
     ]
     # Not a data grid, whose own CSV download would let a label become a formula.
-    showing.table(st.container(), list(map(escaped, (read.label_name, *read.feature_names))), rows)
+    showing.table(st.container(), ["Column", "Used as", "First rows"], rows)
+
+
+def _example(cell: str) -> str:
+    text = " ".join(cell.split()) or "(gap)"
+    return text if len(text) <= _LONGEST_EXAMPLE else f"{text[:_LONGEST_EXAMPLE]}…"

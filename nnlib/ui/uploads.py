@@ -1,7 +1,7 @@
 """Files that a viewer brings. They stay in the session, and the screen holds only their names."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,7 @@ class Shelf:
 
     by_name: dict[str, Any] = field(default_factory=dict)
     refusal: str = ""  # of the file now in the uploader
+    file: Hashable = None  # its key
     emptied: str = ""  # a new value empties the uploader
 
 
@@ -80,19 +81,30 @@ def forget_lost(state: State) -> None:
 
 
 def uploader(
-    state: State, kind: str, label: str, accept: Callable[[work.Done[bytes]], None], **options: Any
+    state: State,
+    kind: str,
+    label: str,
+    accept: Callable[[work.Done[bytes]], None],
+    remove: Callable[[Hashable], None],
+    **options: Any,
 ) -> None:
-    """`accept` takes the file's bytes, or raises `InputError`, and then nothing changes."""
+    """`accept` takes the file's bytes, or raises `InputError`, and then nothing changes.
+
+    `remove` gets the key of an accepted file that the viewer takes out again.
+    """
     shelf = state.own(Shelf, kind)
     if kind in lost(state):  # the browser would go on showing the lost file's name
         shelf.emptied = session.current().token
     key = state.key(f"{kind}_file{shelf.emptied}")
 
     def receive() -> None:
-        shelf.refusal = ""
+        shelf.refusal, earlier, shelf.file = "", shelf.file, None
         if file := st.session_state[key]:
             with failures.explained(lambda message: setattr(shelf, "refusal", message)):
-                accept(work.given(file.getvalue()))
+                accept(given := work.given(file.getvalue()))
+                shelf.file = given.key
+        elif earlier:
+            remove(earlier)
 
     run, missed = controls.callback(state, receive), session.current().may_have_missed(key)
     if st.file_uploader(label, key=key, on_change=run, **options):
@@ -103,8 +115,13 @@ def uploader(
 
 
 def weights(state: State, kind: str, label: str, accept: Callable[[work.Done], None]) -> None:
-    """An uploader for PyTorch files."""
-    uploader(state, kind, label, accept, max_upload_size=MAX_BYTES // 10**6)
+    """An uploader for PyTorch files. Weights that became ordinary settings outlast their file."""
+
+    def remove(key: Hashable) -> None:
+        if kind in _kinds(state) and getattr(state.screen, kind) == name_of(key):
+            state.update(**{kind: ""})
+
+    uploader(state, kind, label, accept, remove, max_upload_size=MAX_BYTES // 10**6)
 
 
 def _kinds(state: State) -> list[str]:
