@@ -36,7 +36,7 @@ def find_numbers(
     usual = "".join(set(evident.values()))
     return {
         name: Numbers(
-            decimal or evident[name] or _unproven_mark(bare[name], unit, usual, separator), unit
+            evident[name] or decimal or _unproven_mark(bare[name], unit, usual, separator), unit
         )
         for name, unit in unit_of.items()
     }
@@ -44,12 +44,14 @@ def find_numbers(
 
 def _unproven_mark(cells: pd.Series, unit: str, usual: str, separator: str) -> str:
     """For a column of numbers such as 12 or 1,234: follow the other columns, else the separator."""
+    marked = cells[cells.str.contains("[.,]")]
+    marked = marked[numerals.fits(marked)]
+    point, comma = marked.str.contains(".", regex=False).any(), marked.str.contains(",").any()
+    if point != comma and numerals.CURRENCY.fullmatch(unit):  # money seldom has three decimals
+        mark = "," if point else "."
+        return mark if mark in usual or not usual else ""
     if len(usual) == 1:
         return usual
-    cells = cells[numerals.fits(cells)]
-    point, comma = cells.str.contains(".", regex=False).any(), cells.str.contains(",").any()
-    if point != comma and numerals.CURRENCY.fullmatch(unit):  # money has no third decimal place
-        return "," if point else "."
     if point == comma:
         return "" if point else "."
     if cells.str.fullmatch("-?[0-9]{3}").any():  # 950 beside 1.200
@@ -100,7 +102,10 @@ def features(cells: pd.Series, column: Column, written: Numbers | None) -> np.nd
 
 def spellings(cells: pd.Series, merge: bool = True) -> dict[str, str]:
     """Each value, with the commonest that differs from it only in case, spacing or a full stop."""
-    given = _tidy(cells[~numerals.missing(cells, as_number=False)]).value_counts().index.to_series()
+    counts = cells.value_counts(sort=False)
+    counts = counts.groupby(_tidy(counts.index.to_series()), sort=False).sum()
+    given = counts.sort_values(ascending=False, kind="stable").index.to_series()
+    given = given[~numerals.missing(given, as_number=False)]
     keys = _keys(given)
     if not merge or keys.nunique() == 1:  # in AA, Aa and aa, the case is all that there is
         return given.to_dict()

@@ -148,9 +148,9 @@ class Dataset:
         places = zip(self.columns, [0, *ends[:-1]], ends, strict=True)
         return {column.name: slice(start, end) for column, start, end in places}
 
-    def cells(self) -> list[tuple[str, np.ndarray]]:
+    def cells(self, rows: slice = slice(None)) -> list[tuple[str, np.ndarray]]:
         """Each column's name and values [rows], with its gaps unfilled."""
-        points = np.where(self.gaps, np.nan, self.points)
+        points = np.where(self.gaps[rows], np.nan, self.points[rows])
         return [(each.name, each.decode(points[:, self.spans[each.name]])) for each in self.columns]
 
     def fills_from(self, rows: np.ndarray) -> np.ndarray:

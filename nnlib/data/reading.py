@@ -28,10 +28,11 @@ class Reading(NamedTuple):
         """What became of every column."""
         dataset = self.dataset
         uses = {dataset.label_name: f"the label: {self._label}"}
+        uses |= {name: f"left out: {reason}" for name, reason in self.unused.items()}
         uses |= {column.name: _use(column) for column in dataset.columns}
         for name, gaps in self.gaps.items():
             uses[name] += f"; {count(gaps, 'gap')} filled"
-        return uses | {name: f"left out: {reason}" for name, reason in self.unused.items()}
+        return uses
 
     @property
     def headline(self) -> str:

@@ -14,8 +14,7 @@ FEW_CLASSES, MAX_CATEGORIES = 10, 50
 IDENTIFIER = "it identifies the rows"
 
 _ALWAYS_LABELS = "label", "target"
-_LABELS = (*_ALWAYS_LABELS, "y", "outcome", "survived", "exited", "churn", "species", "diagnosis")
-_LABELS += ("class",)
+_LABELS = "y", "outcome", "survived", "exited", "churn", "species", "diagnosis", "class"
 _PERHAPS_LABELS = "default", "variety", "result", "passed", "category"
 _IDENTIFIER_NAME = re.compile(
     r"(?i:index|#|row ?(names?)?|unnamed: 0|(.*[\W_])?(id|no\.?|nr\.?|number)|id[\W_].*"
@@ -28,7 +27,7 @@ _NO_FLUKE = 20  # in fewer rows, a column can match the label by chance
 
 def named_labels(cells: pd.DataFrame, names: Sequence[str]) -> list[str]:
     """Those of `names` that are conventional for a label, the likeliest first."""
-    words = [*_LABELS, *_PERHAPS_LABELS]
+    words = [*_ALWAYS_LABELS, *_LABELS, *_PERHAPS_LABELS]
     if "x" in map(str.lower, cells):
         words.remove("y")
     return [
@@ -41,7 +40,7 @@ def named_labels(cells: pd.DataFrame, names: Sequence[str]) -> list[str]:
 
 
 def settles(named: list[str], last: str) -> bool:
-    return len(named) == 1 and (named[0].lower() in _LABELS or named[0] == last)
+    return len(named) == 1 and (named[0].lower() not in _PERHAPS_LABELS or named[0] == last)
 
 
 def has_many_values(values: np.ndarray) -> bool:
@@ -74,11 +73,10 @@ def numbers_the_rows(cells: pd.Series, heading: str, has_header: bool) -> bool:
     """Under a heading such as `id`, or none, distinct whole numbers; with no header, 1, 2, 3..."""
     if not (_IDENTIFIER_NAME.fullmatch(heading) if heading else cells.name == "column 1"):
         return False
-    whole = cells[cells.str.fullmatch("[0-9]{1,18}")]
+    values = numerals.parse(cells, ".")
     if has_header:
-        return whole.nunique() >= max(2, _NEARLY_ALL * len(cells))
-    values = whole.astype("int64").to_numpy()
-    return len(cells) == len(values) > 10 and values[0] <= 1 and bool((np.diff(values) == 1).all())
+        return len(np.unique(values[values == values.round()])) >= max(2, _NEARLY_ALL * len(cells))
+    return len(values) > 10 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def is_copy(cells: pd.Series, labels: pd.Series) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from nnlib.data.dataset import LARGEST, Column, Dataset
@@ -27,7 +28,7 @@ class Preparation(BaseModel):
     spread: tuple[_Spread, ...]
     label: str
     label_unit: str
-    classes: tuple[int, ...] | tuple[float, ...] | tuple[str, ...]  # none for regression
+    classes: tuple[int | float | str, ...]  # none for regression
     label_mean: float
     label_spread: _Spread
     scaled: bool
@@ -40,8 +41,10 @@ class Preparation(BaseModel):
         return self
 
     @classmethod
-    def of(cls, dataset: Dataset, train: np.ndarray, scale: Scale) -> Self:
-        """`scale` is the one that the lesson gives to the dataset's own features."""
+    def of(cls, dataset: Dataset, train: ArrayLike) -> Self:
+        train = np.asarray(train)
+        scaled, points = dataset.from_table and dataset.scaled, dataset.filled_from(train).points
+        scale = Scale.of(points[train]) if scaled else Scale.none(points.shape[1])
         target = target_scale(dataset, train)
         return cls(
             columns=dataset.columns,
@@ -53,7 +56,7 @@ class Preparation(BaseModel):
             classes=dataset.classes,
             label_mean=target.mean[0],
             label_spread=target.spread[0],
-            scaled=dataset.from_table and dataset.scaled,
+            scaled=scaled,
         )
 
     def to_plain(self) -> dict[str, Any]:

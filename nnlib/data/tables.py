@@ -204,7 +204,7 @@ def open_table(
     *,
     progress: Progress = unwatched,
 ) -> Table:
-    """Find the table in a path, open file or bytes. The options overrule guesses."""
+    """Find the table in a path, open file or bytes. The options settle what is unsure."""
     if decimal not in (None, ".", ","):
         raise InputError("The decimal mark must be a point or a comma.")
     if isinstance(source, str | Path):

@@ -1,5 +1,6 @@
 """The fold in which a viewer brings a table, sees how it was read, and corrects that."""
 
+import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,8 +18,6 @@ from nnlib.ui.text import escaped
 from nnlib.wording import count
 
 if TYPE_CHECKING:
-    from streamlit.delta_generator import DeltaGenerator
-
     from nnlib.data.reading import Reading
     from nnlib.data.tables import Table
 
@@ -90,11 +89,12 @@ def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
     if draft.refusal:
         failures.show(draft.refusal)
     status, notes = st.empty(), st.container()
-    options, pickers = st.container(horizontal=True), st.container()
+    question, pickers = st.container(horizontal=True), st.container()
+    options = st.container(horizontal=True)
     try:
         table = _open(state, draft, options, status)
         label = draft.label if draft.label in table.value.cells else table.value.guess_label()
-        with options:
+        with question:
             _label_options(state, draft, table.value, label)
         with pickers:
             choices = _features(state, draft, table.value, label)
@@ -158,9 +158,7 @@ def _sources(state: State, draft: Draft) -> None:
     )
 
 
-def _open(
-    state: State, draft: Draft, options: "DeltaGenerator", status: "DeltaGenerator"
-) -> work.Done["Table"]:
+def _open(state: State, draft: Draft, options: Any, status: Any) -> work.Done["Table"]:
     """The table, with the options that say where and how it is written."""
     from nnlib.data.cells import ENCODINGS, sheet_names
     from nnlib.data.layout import HeaderQuestion
@@ -206,7 +204,7 @@ def _choose(
 
 def _option(state: State, draft: Draft, name: str, control: Control, value: str = "") -> None:
     """`value` is the guess that stands in for the draft's own."""
-    size = {"width": 190} if control.choices else {}
+    size = {"width": 168} if control.choices else {}
     apply = partial(_change, draft, name)
     controls.widget(state, f"table_{name}", control, value or getattr(draft, name), apply, **size)
 
@@ -276,15 +274,19 @@ def _account(table: "Table", reading: "Reading") -> None:
     if table.titles:
         notes.append(f"Skipped {count(table.titles, 'title line')}.")
     st.text(" ".join(notes))
-    first = table.cells.head(_EXAMPLES)
+    read = reading.dataset
+    first = dict(table.cells.head(_EXAMPLES).items())  # as written, for those that are left out
+    first |= dict(read.cells(slice(_EXAMPLES))) | {read.label_name: read.labels[:_EXAMPLES]}
     rows = [
         [escaped(text) for text in (name, use, " · ".join(map(_example, first[name])))]
         for name, use in reading.uses.items()
     ]
     # Not a data grid, whose own CSV download would let a label become a formula.
-    showing.table(st.container(), ["Column", "Used as", "First rows"], rows)
+    showing.table(st.container(), ["Column", "Used as", "First values"], rows)
 
 
-def _example(cell: str) -> str:
-    text = " ".join(cell.split()) or "(gap)"
+def _example(cell: object) -> str:
+    if isinstance(cell, float):
+        cell = "" if math.isnan(cell) else f"{cell:.10g}"
+    text = " ".join(str(cell).split()) or "(gap)"
     return text if len(text) <= _LONGEST_EXAMPLE else f"{text[:_LONGEST_EXAMPLE]}…"

@@ -23,7 +23,7 @@ def cycled(*cells):
 
 def test_every_column_of_a_churn_table_is_accounted_for():
     table = opened(
-        RowNumber=range(1, ROWS + 1),
+        RowNumber=np.arange(1.0, ROWS + 1),
         CustomerId=[15_000_000 + 7919 * at % 1000 for at in range(ROWS)],
         Surname=[f"name{at}" for at in range(ROWS)],
         Region=cycled("north", "south", "coast", ""),
@@ -113,6 +113,13 @@ def test_percentages_money_and_units_are_numbers(cells, values, unit):
 @pytest.mark.parametrize("cells", [("0", "1", "2", "3+"), ("1st", "2nd", "3rd"), ("False", "True")])
 def test_values_that_only_resemble_numbers_are_categories(cells):
     assert opened(a=cycled(*cells), kind=KIND).read().dataset.columns[0].categories == cells
+
+
+def test_money_that_disagrees_with_the_other_columns_gets_a_question():
+    content = b"hours;fee;kind\n6,3;$1,050;a\n9,5;$2,378;b\n"
+    with pytest.raises(ValueError, match="could have a decimal mark"):
+        data.read_table(content)
+    assert data.read_table(content, decimal=".").points.tolist() == [[6.3, 1050], [9.5, 2378]]
 
 
 def test_numbers_can_be_declared_codes():

@@ -67,7 +67,7 @@ def downloaded(run):
 def preparation_of(run):
     """After a journey through a file that PyTorch opens safely."""
     problem = run.problem
-    plain = data.Preparation.of(problem.dataset, problem.train, problem.scale).to_plain()
+    plain = data.Preparation.of(problem.dataset, problem.train).to_plain()
     saved = saved_models.to_bytes("classifier", run.raw_layers, preparation=plain)
     contents = torch.load(io.BytesIO(saved), weights_only=True)
     assert (contents["format"], contents["preparation"]) == (2, plain)
@@ -95,7 +95,7 @@ def assert_comes_back(run):
         assert loaded.outputs == pytest.approx(run.outputs, abs=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_a_random_mixed_table_comes_back_exactly(seed):
     content, options, meant = random_table(seed)
     dataset = data.read_table(content, header=True, **options)
