@@ -141,18 +141,19 @@ def _sources(state: State, draft: Draft) -> None:
         if text := st.session_state[key]:
             draft.start(work.given(text.encode(errors="replace")), "utf-8-sig")
 
-    def remove(file: Hashable) -> None:
+    def remove() -> None:
         in_use = uploads.current(state, "table")
-        if in_use and in_use.draft.file.key == file:
+        if in_use and in_use.draft.file == draft.file:
             state.update(table="")
             in_use = None
-        if draft.refusal or (draft.file and draft.file.key == file):
-            draft.become(in_use.draft if in_use else Draft())
+        draft.become(in_use.draft if in_use else Draft())
 
     upload, paste = st.columns(2)
     with upload:
         label = "Upload a table: CSV, TSV, spaced text or xlsx"
-        uploads.uploader(state, "table", label, draft.start, remove)
+        uploads.uploader(state, "table", label, draft.start)
+        if draft.file:
+            uploads.remover(state, "table", uploads.name_of(draft.file.key), remove)
     paste.text_area(
         "Or paste one", key=key, height=68, on_change=receive_text, persist_state="session"
     )

@@ -1,7 +1,7 @@
 """Files that a viewer brings. They stay in the session, and the screen holds only their names."""
 
 import hashlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,7 @@ from nnlib.ui import controls, failures, session, work
 from nnlib.ui.hosting.scheduler import size_of
 from nnlib.ui.screen import BaseScreen
 from nnlib.ui.state import State
+from nnlib.ui.text import escaped
 
 _RECENT, _UNDO_BYTES = 2, 8 * 2**20  # Undo has the last two uploads of a kind, and more that fit
 
@@ -23,8 +24,9 @@ class Shelf:
 
     by_name: dict[str, Any] = field(default_factory=dict)
     refusal: str = ""  # of the file now in the uploader
-    file: Hashable = None  # its key
     emptied: str = ""  # a new value empties the uploader
+    taken: int = 0  # so does taking a file out of it
+    file_names: dict[str, str] = field(default_factory=dict)  # by `name_of` the file's key
 
 
 def current(state: State, kind: str, screen: BaseScreen | None = None) -> Any:
@@ -81,30 +83,23 @@ def forget_lost(state: State) -> None:
 
 
 def uploader(
-    state: State,
-    kind: str,
-    label: str,
-    accept: Callable[[work.Done[bytes]], None],
-    remove: Callable[[Hashable], None],
-    **options: Any,
+    state: State, kind: str, label: str, accept: Callable[[work.Done[bytes]], None], **options: Any
 ) -> None:
-    """`accept` takes the file's bytes, or raises `InputError`, and then nothing changes.
-
-    `remove` gets the key of an accepted file that the viewer takes out again.
-    """
+    """`accept` takes the file's bytes, or raises `InputError`, and then nothing changes."""
     shelf = state.own(Shelf, kind)
     if kind in lost(state):  # the browser would go on showing the lost file's name
         shelf.emptied = session.current().token
-    key = state.key(f"{kind}_file{shelf.emptied}")
+    key = state.key(f"{kind}_file{shelf.emptied}{shelf.taken or ''}")
 
     def receive() -> None:
-        shelf.refusal, earlier, shelf.file = "", shelf.file, None
+        shelf.refusal = ""
         if file := st.session_state[key]:
             with failures.explained(lambda message: setattr(shelf, "refusal", message)):
                 accept(given := work.given(file.getvalue()))
-                shelf.file = given.key
-        elif earlier:
-            remove(earlier)
+                # The uploader's own x looks the same as replacing the file, so `remover` has it.
+                if kind in _kinds(state):
+                    shelf.file_names[name_of(given.key)] = file.name
+                    shelf.taken += 1
 
     run, missed = controls.callback(state, receive), session.current().may_have_missed(key)
     if st.file_uploader(label, key=key, on_change=run, **options):
@@ -114,14 +109,18 @@ def uploader(
             failures.show(f"{shelf.refusal} Nothing was changed.")
 
 
+def remover(state: State, kind: str, name: str, remove: Callable[[], object]) -> None:
+    """The name of the uploaded file whose key has this `name_of`, with its x."""
+    if file_name := state.own(Shelf, kind).file_names.get(name):
+        label = f"Remove {escaped(file_name)}"
+        controls.button(state, label, remove, f"{kind}_remove", icon=":material/close:")
+
+
 def weights(state: State, kind: str, label: str, accept: Callable[[work.Done], None]) -> None:
-    """An uploader for PyTorch files. Weights that became ordinary settings outlast their file."""
-
-    def remove(key: Hashable) -> None:
-        if kind in _kinds(state) and getattr(state.screen, kind) == name_of(key):
-            state.update(**{kind: ""})
-
-    uploader(state, kind, label, accept, remove, max_upload_size=MAX_BYTES // 10**6)
+    """An uploader for PyTorch files."""
+    uploader(state, kind, label, accept, max_upload_size=MAX_BYTES // 10**6)
+    if kind in _kinds(state):
+        remover(state, kind, getattr(state.screen, kind), lambda: state.update(**{kind: ""}))
 
 
 def _kinds(state: State) -> list[str]:
