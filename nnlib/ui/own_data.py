@@ -77,8 +77,11 @@ def has_own_split(state: State) -> bool:
     return (table := dataset(state)) is not None and table.split is not None
 
 
-def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
-    """`check` raises `InputError` for a dataset that the lesson cannot take."""
+def fold(state: State, check: Callable[[data.Dataset], object], curve: bool = False) -> None:
+    """`check` raises `InputError` for a dataset that the lesson cannot take.
+
+    A lesson that fits a `curve` always predicts a number, and makes its own split.
+    """
     draft, in_use = state.own(Draft), uploads.current(state, "table")
     if draft.shown != state.screen.table and in_use:
         draft.become(in_use.draft)  # Undo or Back has brought another reading
@@ -95,10 +98,12 @@ def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
         table = _open(state, draft, options, status)
         label = draft.label if draft.label in table.value.cells else table.value.guess_label()
         with question:
-            _label_options(state, draft, table.value, label)
+            _choose(state, draft, "label", "Label", list(table.value.cells), label)
+            if label in table.value.numbers and not curve:
+                _choose(state, draft, "predict", "Predict", list(_REGRESSION))
         with pickers:
             choices = _features(state, draft, table.value, label)
-        more = _REGRESSION[draft.predict], draft.merge_spellings, draft.keep_split
+        more = curve or _REGRESSION[draft.predict], draft.merge_spellings, draft.keep_split
         read = work.compute(_read, table, label, *choices, *more, status=status)
         check(read.value.dataset)
     except InputError as error:
@@ -129,7 +134,7 @@ def fold(state: State, check: Callable[[data.Dataset], object]) -> None:
         controls.widget(state, "this_table", Control("Use this table"), on_screen, use)
         if read.value.merged or not draft.merge_spellings:
             _option(state, draft, "merge_spellings", Control("Merge similar spellings"))
-        if table.value.download:
+        if table.value.download and not curve:
             _option(state, draft, "keep_split", Control("Keep the file's training and test rows"))
     _account(table.value, read.value)
 
@@ -188,12 +193,6 @@ def _open(state: State, draft: Draft, options: Any, status: Any) -> work.Done["T
     if table is None:
         raise failure
     return table
-
-
-def _label_options(state: State, draft: Draft, table: "Table", label: str) -> None:
-    _choose(state, draft, "label", "Label", list(table.cells), label)
-    if label in table.numbers:
-        _choose(state, draft, "predict", "Predict", list(_REGRESSION))
 
 
 def _choose(
