@@ -29,7 +29,7 @@ pinned = [each.value for each in runs_of(page, page.pinned)] if page.pinned else
 page.folds(
     {
         "Results": lambda: folds.results(runs, pinned),
-        "Your data": lambda: own_data.fold(state, as_curve),
+        "Your data": lambda: own_data.fold(state, as_curve, curve=True),
         "Take home": lambda: folds.take_home(state, runs[0]),
         "Code": lambda: folds.code(runs[0]),
     }

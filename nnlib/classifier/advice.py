@@ -203,7 +203,9 @@ def _errors(run: Run) -> np.ndarray:
     """How wrong the network is about each judged row."""
     dataset, rows = run.problem.dataset, _judged_rows(run)
     if dataset.regression:
-        return np.nan_to_num(np.abs(run.outputs[0, rows] - dataset.labels[rows]), nan=np.inf)
+        return np.nan_to_num(
+            np.abs(run.outputs[0, rows] - run.problem.targets(rows)[:, 0]), nan=np.inf
+        )
     return run.problem.predicted(run.outputs)[rows] != dataset.class_index[rows]
 
 

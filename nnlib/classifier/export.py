@@ -60,6 +60,7 @@ def load(source: Source, settings: Settings | None = None, dataset: Dataset | No
             f"this data needs {count(sizes[0], 'input')} and {count(sizes[-1], 'output')}."
         )
     scaled = [Layer(*problem.scale.for_scaled_inputs(*layers[0])), *layers[1:]]
+    scaled[-1] = Layer(*problem.target_scale.for_scaled_outputs(*scaled[-1]))
     return assess(settings, problem, np.zeros(1, int), one_frame(scaled))
 
 

@@ -10,7 +10,7 @@ from nnlib.classifier.settings import MAX_CLASSES, Settings
 from nnlib.data import Dataset
 from nnlib.data.drawing import Bounds, draw_points
 from nnlib.data.generators import SHAPES, generate
-from nnlib.data.preparation import Scale, frame_around, split
+from nnlib.data.preparation import Scale, frame_around, split, target_scale
 from nnlib.errors import InputError
 
 _FOR_REGRESSION = {"cross_entropy": "squared", "tanh_squared": "half_squared"}
@@ -23,6 +23,7 @@ class Problem:
     test: np.ndarray
     derived: tuple[str, ...]  # the named inputs; empty when the features go in as they are
     scale: Scale
+    target_scale: Scale  # of a table's values to predict; outputs and losses are in its units
     loss: str
     bounds: Bounds  # of the picture, over the first two features
     centre: np.ndarray  # [features]: where the picture holds the other features
@@ -64,7 +65,7 @@ class Problem:
     def targets(self, rows: np.ndarray) -> np.ndarray:
         """[rows, outputs]"""
         if self.dataset.regression:
-            return self.dataset.labels[rows, None]
+            return self.target_scale.apply(self.dataset.labels[rows, None])
         index = self.dataset.class_index[rows, None]
         wanted = (index == np.arange(self.outputs) if self.outputs > 1 else index).astype(float)
         return 2 * wanted - 1 if self.loss == "tanh_squared" else wanted
@@ -121,6 +122,7 @@ def pose(settings: Settings, dataset: Dataset | None = None) -> Problem:
                 f"The labels name {len(dataset.classes):,} classes; the limit is {MAX_CLASSES}."
             )
         train, test = split(dataset, settings.train_share, settings.sample)
+        dataset = dataset.filled_from(train)
 
     points = dataset.points
     derived = settings.inputs if points.shape[1] == 2 and settings.inputs != PLAIN else ()
@@ -130,7 +132,8 @@ def pose(settings: Settings, dataset: Dataset | None = None) -> Problem:
         train=train,
         test=test,
         derived=derived,
-        scale=Scale.of(inputs) if measured else Scale.none(inputs.shape[1]),
+        scale=Scale.of(inputs) if measured and dataset.scaled else Scale.none(inputs.shape[1]),
+        target_scale=target_scale(dataset, train),
         loss=_FOR_REGRESSION.get(settings.loss, settings.loss)
         if dataset.regression
         else settings.loss,

@@ -83,9 +83,10 @@ class Run(Playable):
 
     @property
     def raw_layers(self) -> list[Layer]:
-        """The final network in float64, for inputs in the user's own units."""
+        """The final network in float64, for inputs and outputs in the user's own units."""
         first, *rest = (Layer(*(part.astype(float) for part in layer)) for layer in self.layers)
-        return [Layer(*self.problem.scale.for_raw_inputs(*first)), *rest]
+        *rest, last = Layer(*self.problem.scale.for_raw_inputs(*first)), *rest
+        return [*rest, Layer(*self.problem.target_scale.for_raw_outputs(*last))]
 
     @cached_property
     def model(self) -> "nn.Module":

@@ -67,7 +67,8 @@ def pose(settings: Settings, dataset: Dataset | None = None, positive: Any = Non
     scale = Scale.none(dataset.points.shape[1])
     if dataset.from_table and len(dataset):
         train, test = split(dataset, TRAIN_SHARE, settings.seed)
-        scale = Scale.of(dataset.points[train])
+        dataset = dataset.filled_from(train)
+        scale = Scale.of(dataset.points[train]) if dataset.scaled else scale
     signs = np.where(dataset.labels == positive, 1.0, -1.0)
     if target is not None and positive == -1:
         target = -target

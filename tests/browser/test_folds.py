@@ -114,8 +114,8 @@ def test_a_table_in_and_the_results_out(visit, lesson):
     viewer.fold("Your data")
     with viewer.new_scene():
         viewer.upload("mine.csv", table())
-    viewer.sees(f"Left out 1 row: 1 with no {MARKUP}")
-    assert viewer.panel.locator("th").nth(1).inner_text().replace("\u2060", "") == MARKUP
+    viewer.sees("Filled 1 gap from the training rows")
+    assert viewer.panel.locator("td").nth(3).inner_text().replace("\u2060", "") == MARKUP
     expect(viewer.stage.locator(".legend")).to_contain_text("=1+1")
     figures = viewer.figures
     assert float(figures[0][:-1]) >= 90 and visit(lesson).figures == opening

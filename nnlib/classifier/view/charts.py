@@ -66,10 +66,10 @@ def boundary(run: Run) -> Figure:
         shading["colorscale"][1][0] = shading["colorscale"][2][0] = 0.5
 
     rows = dataset.sample_rows(_MOST_POINTS)
-    classes = dataset.labels[rows] > 0 if dataset.regression else dataset.class_index[rows]
-    markers = figures.class_markers(
-        dataset.points[rows], classes, dataset.classes or ("below 0", "above 0"), 5
-    )
+    classes = problem.targets(rows)[:, 0] > 0 if dataset.regression else dataset.class_index[rows]
+    middle = number(problem.target_scale.mean[0])
+    names = dataset.classes or (f"below {middle}", f"above {middle}")
+    markers = figures.class_markers(dataset.points[rows], classes, names, 5)
     axes = figures.plane_axes(dataset.feature_names, problem.bounds, not dataset.from_table)
     title = "Predicted values" if dataset.regression else "Decision boundary"
     return figures.figure(

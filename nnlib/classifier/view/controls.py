@@ -120,10 +120,11 @@ def _data(state: State[Screen]) -> None:
             if screen.dataset == "many_clouds":
                 controls.setting(state, "classes")
             _settings(state, "noise", "points")
-        _settings(state, "train_share")
-        controls.button(
-            state, "New sample", lambda: state.update(sample=(state.screen.sample + 1) % 1_000_000)
-        )
+        if not own_data.has_own_split(state):
+            _settings(state, "train_share")
+            controls.button(
+                state, "New sample", lambda: state.update(sample=(state.screen.sample + 1) % 10**6)
+            )
         _settings(state, "show_test")
     _settings(state, "hard")
     if screen.hide:

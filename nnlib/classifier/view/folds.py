@@ -38,7 +38,7 @@ def take_home(state: State, run: classifier.Run) -> None:
         uploads.use(state, "model", file, file.key, **dict(settings))
 
     files = {
-        "data.csv": lambda: dataset_csv(run.problem.dataset, run.problem.test),
+        "data.csv": lambda: dataset_csv(run.problem.dataset, run.problem.test, run.problem.train),
         "history.csv": lambda: export.history_csv(run),
         "classifier.pth": lambda: export.model_bytes(run),
     }

@@ -84,7 +84,8 @@ def _arithmetic(screen: Screen, run: classifier.Run, row: int, frame: int) -> No
         )
         verdict = f"is {dataset.labels[row]}. Going by {rule}, the network at step "
         verdict += f"{run.steps[frame]:,} says {dataset.classes[: predicted + 1][-1]}"
-    scaled = " Its inputs are scaled first." if dataset.from_table else ""
+    parts = "inputs and its value" if dataset.regression else "inputs"
+    scaled = f" Its {parts} are scaled first." if dataset.from_table and dataset.scaled else ""
     st.text(f"Point {row + 1:,} at {vector(dataset.points[row])} {verdict}.{scaled}")
     player.show("arithmetic", pack(arithmetic.scene(trace, input_names=problem.input_names)))
     showing.formulas(trace)

@@ -12,6 +12,7 @@ from nnlib.data.drawing import CLEARED
 from nnlib.data.export import dataset_csv
 from nnlib.errors import InputError
 from nnlib.perceptron import export
+from nnlib.perceptron.problem import pose
 from nnlib.perceptron.settings import MAX_TYPED_POINTS
 from nnlib.perceptron.view import charts
 from nnlib.perceptron.view.screen import MOST_CLASSES, request
@@ -120,6 +121,7 @@ def _parse_label(text: object, place: str) -> float:
 
 
 def check_table(dataset: Dataset) -> None:
+    pose(perceptron.Settings(), dataset)
     if len(dataset.classes) > MOST_CLASSES:
         raise InputError(
             f"The labels name {len(dataset.classes):,} classes; the limit is {MOST_CLASSES}."
@@ -129,7 +131,9 @@ def check_table(dataset: Dataset) -> None:
 def take_home(state: State, run: perceptron.Run) -> None:
     showing.downloads(
         {
-            "data.csv": lambda: dataset_csv(run.problem.dataset, run.problem.test),
+            "data.csv": lambda: dataset_csv(
+                run.problem.dataset, run.problem.test, run.problem.train
+            ),
             "history.csv": lambda: export.history_csv(run),
             "perceptron.pth": lambda: export.model_bytes(run),
             "perceptron.py": lambda: export.script(run),

@@ -233,7 +233,9 @@ def _neuron(run: Run, steps: list[Step]) -> Panel:
     wrong[1::2] = 0  # the verdict waits for the second beat
     boxes, half = np.vstack([sources, centre]), 17 if shown < 6 else 13
 
-    notes = ["scaled inputs"] if run.problem.dataset.from_table else []
+    notes = (
+        ["scaled inputs"] if run.problem.dataset.from_table and run.problem.dataset.scaled else []
+    )
     if shown < len(run.history.start):
         notes.append(f"{shown - 1} of {run.problem.coordinates} coordinates shown")
     layers = [
