@@ -13,19 +13,23 @@ from nnlib.ui.page import Page
 page = Page("classifier", Screen, EXPERIMENTS)
 state, screen = page.state, page.screen
 
+needs = own_data.Needs(lambda table: pose(classifier.Settings(), table), suit=Screen.suiting)
+own_data.question(state, needs, page.place.container())
 page.toolbar(controls.menus(screen), random="seed" not in screen.hide)
 page.stage(staged(page))
 trained = run_of(page, screen)
 run, measure = trained.value, measure_of(trained.value.problem)
 pinned = run_of(page, page.pinned).value if page.pinned else None
 try_cures = advising.give_verdict(page, trained)
+predict = {"Predict": lambda: inspecting.new_row(state, run)}
 page.folds(
     {
-        "Results": lambda: folds.results(run, pinned),
+        "Results": lambda: folds.results(trained, pinned),
         "Map of settings": lambda: sweeping.settings_map(state, measure),
         "Luck": lambda: sweeping.luck(state, measure),
         "Inspect": lambda: inspecting.fold(state, run),
-        "Your data": lambda: own_data.fold(state, lambda table: pose(classifier.Settings(), table)),
+        "Your data": lambda: own_data.fold(state, needs),
+        **(predict if run.problem.dataset.from_table else {}),
         "Take home": lambda: folds.take_home(state, run),
         "Code": lambda: folds.code(run),
     }

@@ -11,6 +11,8 @@ from nnlib.ui.page import Page
 
 page = Page("descent", Screen, EXPERIMENTS)
 state, screen = page.state, page.screen
+needs = own_data.Needs(as_curve, curve=True)
+own_data.question(state, needs, page.place.container())
 
 if screen.by_hand:
     page.toolbar({"Data": data_controls}, random=False, toggles=["by_hand"])
@@ -29,7 +31,7 @@ pinned = [each.value for each in runs_of(page, page.pinned)] if page.pinned else
 page.folds(
     {
         "Results": lambda: folds.results(runs, pinned),
-        "Your data": lambda: own_data.fold(state, as_curve, curve=True),
+        "Your data": lambda: own_data.fold(state, needs),
         "Take home": lambda: folds.take_home(state, runs[0]),
         "Code": lambda: folds.code(runs[0]),
     }

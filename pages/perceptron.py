@@ -11,18 +11,22 @@ from nnlib.ui.page import Page
 page = Page("perceptron", Screen, EXPERIMENTS)
 state, screen, has_table = page.state, page.screen, own_data.dataset(page.state) is not None
 
+needs = own_data.Needs(folds.check_table)
+own_data.question(state, needs, page.place.container())
 page.toolbar({"Data": data_controls}, random=screen.is_random or has_table)
 page.stage(staged(page))
 done = run_of(page, screen)
 run, outcome = done.value, page.compute(perceptron.outcome, done).value
 page.verdict(outcome.sentence, alarm=outcome.kind not in ("solved", "loaded"))
 pinned = run_of(page, page.pinned).value if page.pinned else None
+predict = {"Predict": lambda: folds.new_row(state, run)}
 page.folds(
     {
         "Results": lambda: folds.results(run, pinned, outcome.sentence),
         "Random orders": lambda: folds.orders(state),
         "Edit": lambda: folds.edit(state, run),
-        "Your data": lambda: own_data.fold(state, folds.check_table),
+        "Your data": lambda: own_data.fold(state, needs),
+        **(predict if run.problem.dataset.from_table else {}),
         "Take home": lambda: folds.take_home(state, run),
         "Code": lambda: folds.code(run),
     }

@@ -6,8 +6,7 @@ import numpy as np
 
 from nnlib.classifier.run import HISTORY_ROWS, Run
 from nnlib.classifier.schedule import phases
-from nnlib.classifier.scoring import score_text
-from nnlib.wording import number, percent
+from nnlib.wording import number, percent, score_text
 
 _SOME_FIT, _GOOD_FIT, _FULL_FIT, _POOR_TEST = 0.05, 0.9, 0.98, 0.8
 _HIGH_RATE = 0.1

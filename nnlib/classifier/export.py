@@ -1,25 +1,18 @@
 """Take a run home: its history, its model, and a script that repeats it."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from nnlib.classifier.inputs import PLAIN
-from nnlib.classifier.problem import pose
-from nnlib.classifier.run import Run, assess
-from nnlib.classifier.settings import Settings
+from nnlib.classifier.loading import DATA, SPLIT, load
+from nnlib.classifier.run import Run
+from nnlib.classifier.schedule import in_force
 from nnlib.classifier.training import sizes_for
-from nnlib.data import Dataset
 from nnlib.data.export import to_csv
+from nnlib.data.saved import facts_of
 from nnlib.engine import saved_models, scripts
-from nnlib.engine.blueprint import ACTIVATIONS, Layer, sizes_of
-from nnlib.engine.supervised import one_frame
-from nnlib.engine.weights_file import Source
-from nnlib.errors import InputError
-from nnlib.wording import count
+from nnlib.engine.blueprint import ACTIVATIONS
 
-_SAVED_SETTINGS = "activation", "inputs", "loss"
+__all__ = ["history_csv", "load", "model_bytes", "script"]
 
 
 def history_csv(run: Run) -> bytes:
@@ -36,44 +29,21 @@ def history_csv(run: Run) -> bytes:
 
 
 def model_bytes(run: Run) -> bytes:
-    problem = run.problem
+    problem, dataset = run.problem, run.problem.dataset
+    last = in_force(run.settings, int(run.steps[-1]) - 1)
     return saved_models.to_bytes(
         "classifier",
         run.raw_layers,
-        activation=run.settings.activation,
-        inputs=list(problem.derived or PLAIN),
+        activation=last.activation,
+        inputs=list(problem.derived or (PLAIN if problem.offers_inputs else ())),
         loss=problem.loss,
-        **_names(problem.dataset),
+        l1=float(last.l1),
+        l2=float(last.l2),
+        classes=list(map(str, dataset.classes)),
+        cut_off=float(problem.threshold) if problem.outputs == 1 and dataset.classes else None,
+        data={name: getattr(last, name) for name in (SPLIT if dataset.from_table else DATA)},
+        **facts_of(dataset, problem.train),
     )
-
-
-def load(source: Source, settings: Settings | None = None, dataset: Dataset | None = None) -> Run:
-    """A saved model, scored on `dataset` or the settings' own points with no training."""
-    layers, facts = saved_models.read(source, "classifier")
-    saved = {name: facts[name] for name in _SAVED_SETTINGS if name in facts}
-    settings = (settings or Settings()).replace(hidden=sizes_of(layers)[1:-1], **saved)
-    problem = pose(settings, dataset)
-    _check_names(facts, problem.dataset)
-    if sizes_of(layers) != (sizes := sizes_for(settings, problem)):
-        raise InputError(
-            "The model has the wrong shape: "
-            f"this data needs {count(sizes[0], 'input')} and {count(sizes[-1], 'output')}."
-        )
-    scaled = [Layer(*problem.scale.for_scaled_inputs(*layers[0])), *layers[1:]]
-    scaled[-1] = Layer(*problem.target_scale.for_scaled_outputs(*scaled[-1]))
-    return assess(settings, problem, np.zeros(1, int), one_frame(scaled))
-
-
-def _names(dataset: Dataset) -> dict[str, list[str]]:
-    return {"features": list(dataset.feature_names), "classes": list(map(str, dataset.classes))}
-
-
-def _check_names(facts: Mapping[str, Any], dataset: Dataset) -> None:
-    for kind, names in _names(dataset).items():
-        if str(facts.get(kind, names)) != str(names):
-            raise InputError(
-                f"The model was trained on other {kind}: {facts[kind]!s:.200}. Load its data first."
-            )
 
 
 def script(run: Run, brief: bool = False) -> str:
@@ -82,6 +52,7 @@ def script(run: Run, brief: bool = False) -> str:
     settings, problem, dataset = run.settings, run.problem, run.problem.dataset
     order = np.concatenate([problem.train, problem.test])
     mean, spread = problem.scale
+    targets = dataset.labels[order] if dataset.regression else problem.targets(order)
     return scripts.script(
         reference,
         brief,
@@ -105,5 +76,8 @@ def script(run: Run, brief: bool = False) -> str:
         TRAINING_ROWS=len(problem.train),
         MEAN=mean.tolist() if mean.any() else 0,
         SPREAD=spread.tolist() if (spread != 1).any() else 1,
-        ROWS=np.column_stack([dataset.points[order], problem.targets(order)]),
+        CUT_OFF=problem.threshold,
+        TARGET_MEAN=problem.target_scale.mean.item(),
+        TARGET_SPREAD=problem.target_scale.spread.item(),
+        ROWS=np.column_stack([dataset.points[order], targets]),
     )

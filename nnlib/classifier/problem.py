@@ -23,7 +23,7 @@ class Problem:
     test: np.ndarray
     derived: tuple[str, ...]  # the named inputs; empty when the features go in as they are
     scale: Scale
-    target_scale: Scale  # of a table's values to predict; outputs and losses are in its units
+    target_scale: Scale  # of a table's values to predict; the network's outputs are in its units
     loss: str
     bounds: Bounds  # of the picture, over the first two features
     centre: np.ndarray  # [features]: where the picture holds the other features
@@ -58,9 +58,21 @@ class Problem:
             return 1
         return {"cross_entropy": 4, "tanh_squared": 1}.get(self.loss, 0.5)
 
+    @property
+    def loss_unit(self) -> float:
+        """Turns a loss on standardised values into one in the table's own units."""
+        return float(self.target_scale.spread[0] ** 2)
+
+    @property
+    def judged_rows(self) -> np.ndarray:
+        return self.test if len(self.test) else self.train
+
     def inputs(self, points: np.ndarray) -> np.ndarray:
         """[rows, features] in the user's units to the network's [rows, inputs]."""
-        return self.scale.apply(_unscaled_inputs(points, self.derived))
+        return self.scale.apply(self.unscaled_inputs(points))
+
+    def unscaled_inputs(self, points: np.ndarray) -> np.ndarray:
+        return _unscaled_inputs(points, self.derived)
 
     def targets(self, rows: np.ndarray) -> np.ndarray:
         """[rows, outputs]"""
@@ -75,6 +87,19 @@ class Problem:
         if self.outputs > 1:
             return outputs.argmax(axis=-2)
         return (outputs[..., 0, :] > self.threshold).astype(int)
+
+    def answers(self, outputs: np.ndarray) -> np.ndarray:
+        """The labels, or values in their own units, [rows] for outputs [outputs, rows]."""
+        if self.dataset.regression:
+            return outputs[0] * self.target_scale.spread + self.target_scale.mean
+        return np.array(self.dataset.classes).take(self.predicted(outputs), mode="clip")
+
+    @property
+    def rule(self) -> str:
+        """How outputs become a class."""
+        if self.outputs > 1:
+            return "the highest output"
+        return f"whether the output is above {self.threshold}"
 
     def leads(self, outputs: np.ndarray) -> np.ndarray:
         """How far each output [..., outputs, rows] is ahead of its best rival, squashed to ±1."""
@@ -91,12 +116,11 @@ class Problem:
     @property
     def picture_note(self) -> str:
         """What a flat picture can show of more than two features."""
-        names = self.dataset.feature_names
-        if len(names) <= 2:
+        if len(self.dataset.feature_names) <= 2:
             return ""
         return (
-            f"It learns from all {len(names)} features. The colours are one slice, with the other "
-            f"{len(names) - 2} at their training means, so a point may sit on the wrong colour."
+            "The colours are one slice, with the other inputs at their training means, "
+            "so a point may sit on the wrong colour."
         )
 
     def grid(self, size: int) -> np.ndarray:

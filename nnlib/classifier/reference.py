@@ -1,4 +1,9 @@
-"""A classifier's training, from start to finish. It needs only NumPy and PyTorch."""
+"""A classifier's training, from start to finish. It needs only NumPy and PyTorch.
+
+PyTorch rounds differently from the page, and training magnifies that. A short run matches the page
+to about three digits. A long one can settle elsewhere, with a loss up to about twice or half the
+page's, and an accuracy a few points away.
+"""
 
 from itertools import pairwise
 
@@ -37,6 +42,7 @@ def load_data() -> tuple[Tensor, Tensor]:
     rows = np.array(ROWS, float).reshape(-1, len(FEATURES) + SIZES[-1])
     points, targets = np.hsplit(rows, [len(FEATURES)])
     inputs = make_inputs(points) if INPUTS else points
+    targets = (targets - TARGET_MEAN) / TARGET_SPREAD
     return torch.tensor((inputs - MEAN) / SPREAD).float(), torch.tensor(targets).float()
 
 
@@ -133,12 +139,28 @@ def train(model: nn.Sequential, inputs: Tensor, targets: Tensor, steps: int) -> 
         decay.step()
 
 
+def score(outputs: Tensor, targets: Tensor) -> str:
+    if not CLASSES:
+        unexplained = (outputs - targets).square().mean() / targets.var(correction=0)
+        return f"variance explained: {1 - unexplained:.1%}"
+    if outputs.shape[1] == 1:
+        right = (outputs > CUT_OFF) == (targets > 0)
+    else:
+        right = outputs.argmax(dim=1) == targets.argmax(dim=1)
+    return f"accuracy: {right.float().mean():.1%}"
+
+
 def main() -> None:
     torch.set_num_threads(1)  # more only get in each other's way on so small a network
     inputs, targets = load_data()
     model = build_model()
     train(model, inputs[:TRAINING_ROWS], targets[:TRAINING_ROWS], STEPS)
-    print("loss:", (LOSSES[LOSS](model(inputs), targets) + penalty(model)).item())
+    outputs = model(inputs)
+    loss = LOSSES[LOSS](outputs, targets) + penalty(model)
+    print("loss:", loss.item() * TARGET_SPREAD**2)
+    print("training", score(outputs[:TRAINING_ROWS], targets[:TRAINING_ROWS]))
+    if len(inputs) > TRAINING_ROWS:
+        print("test", score(outputs[TRAINING_ROWS:], targets[TRAINING_ROWS:]))
 
 
 def circle() -> np.ndarray:
@@ -148,11 +170,15 @@ def circle() -> np.ndarray:
 
 
 FEATURES = ["x1", "x2"]
-CLASSES = [0, 1]
+CLASSES = [0, 1]  # none if the targets are values to predict
+CUT_OFF = 0.5  # above this, a lone output means the second class
 TRAINING_ROWS = 300  # they come first, and the rest are the test
 # A table's inputs are standardised, by the mean and spread of its training rows.
 MEAN: float | list[float] = 0.0
 SPREAD: float | list[float] = 1.0
+# So are its values to predict: a prediction is the output * TARGET_SPREAD + TARGET_MEAN.
+TARGET_MEAN = 0.0
+TARGET_SPREAD = 1.0
 # The features, then the targets.
 ROWS: ArrayLike = circle()
 

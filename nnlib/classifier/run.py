@@ -10,6 +10,7 @@ from nnlib.classifier.problem import Problem
 from nnlib.classifier.schedule import in_force, phases
 from nnlib.classifier.settings import Settings
 from nnlib.engine.blueprint import Layer, to_module
+from nnlib.engine.fitting import snapshots
 from nnlib.engine.losses import row_losses
 from nnlib.engine.supervised import evaluate
 from nnlib.notebook import Playable
@@ -37,7 +38,7 @@ class Run(Playable):
     history: list[Layer]  # each array has a leading axis of snapshots; inputs are scaled
     train: Scores
     test: Scores
-    outputs: np.ndarray  # [outputs, rows] of the final network
+    outputs: np.ndarray  # [outputs, rows] of the final network; `predictions` has them as answers
     loss: float  # over all rows, with the penalty: the figure that the recipe reports
     diverged_at: int | None  # the step at which the numbers overflowed; the run ends before it
 
@@ -48,6 +49,15 @@ class Run(Playable):
     @property
     def test_accuracy(self) -> float:
         return float(self.test.accuracies[-1])
+
+    @property
+    def predictions(self) -> np.ndarray:
+        """Each row's label, or value in its own units, by the final network."""
+        return self.problem.answers(self.outputs)
+
+    def predict(self, points: np.ndarray) -> np.ndarray:
+        """The same for other points [rows, features]."""
+        return self.problem.answers(self.values(points)[0])
 
     @property
     def epochs(self) -> np.ndarray:
@@ -79,7 +89,7 @@ class Run(Playable):
     @property
     def layers(self) -> list[Layer]:
         """The final network, for scaled inputs."""
-        return [Layer(weights[-1], biases[-1]) for weights, biases in self.history]
+        return snapshots(self.history, -1)
 
     @property
     def raw_layers(self) -> list[Layer]:
@@ -100,7 +110,7 @@ class Run(Playable):
         self, points: np.ndarray, frames: slice = slice(-1, None), neurons: np.ndarray | None = None
     ) -> np.ndarray:
         """The outputs, or the numbered neurons, at `points`: [frames, neurons, points]."""
-        layers = [Layer(weights[frames], biases[frames]) for weights, biases in self.history]
+        layers = snapshots(self.history, frames)
         return evaluate(layers, self.settings.activation, self.problem.inputs(points), neurons)
 
 
@@ -113,7 +123,7 @@ def assess(
 ) -> Run:
     """Score a network's snapshots."""
     points, everything = problem.dataset.points, np.arange(len(problem.dataset))
-    final = [Layer(weights[-1:], biases[-1:]) for weights, biases in history]
+    final = snapshots(history, slice(-1, None))
     outputs = evaluate(final, settings.activation, problem.inputs(points))
 
     some_train, some_test = problem.train[:HISTORY_ROWS], problem.test[:HISTORY_ROWS]
@@ -121,18 +131,19 @@ def assess(
     on_both = np.split(evaluate(history, settings.activation, inputs), [len(some_train)], axis=-1)
     parts = []
     for rows, earlier in zip((problem.train, problem.test), on_both, strict=True):
-        scores = _score(problem, earlier, rows[:HISTORY_ROWS])
-        scores.losses[-1:], scores.accuracies[-1:] = _score(problem, outputs[..., rows], rows)
+        scores = score(problem, earlier, rows[:HISTORY_ROWS])
+        scores.losses[-1:], scores.accuracies[-1:] = score(problem, outputs[..., rows], rows)
         parts.append(scores)
 
     weights = np.concatenate([layer.weights.ravel() for layer in final], dtype=float)
     last = in_force(settings, int(steps[-1]) - 1)
     penalty = last.l1 * np.abs(weights).sum() + last.l2 * np.square(weights).sum() / 2
-    loss = float(_score(problem, outputs, everything).losses[0] + penalty)
+    loss = float(score(problem, outputs, everything).losses[0] + penalty * problem.loss_unit)
     return Run(settings, problem, steps, history, parts[0], parts[1], outputs[0], loss, diverged_at)
 
 
-def _score(problem: Problem, outputs: np.ndarray, rows: np.ndarray) -> Scores:
+def score(problem: Problem, outputs: np.ndarray, rows: np.ndarray) -> Scores:
+    """Of `outputs` [snapshots, outputs, rows]."""
     if not len(rows):
         return Scores(*np.full((2, len(outputs)), np.nan))
     targets = problem.targets(rows).T
@@ -140,6 +151,6 @@ def _score(problem: Problem, outputs: np.ndarray, rows: np.ndarray) -> Scores:
         losses = row_losses(problem.loss, outputs, targets).mean(axis=-1)
     if problem.dataset.regression:
         squared = 2 * losses if problem.loss == "half_squared" else losses
-        return Scores(losses, 1 - squared / (targets.var() or 1))
+        return Scores(losses * problem.loss_unit, 1 - squared / (targets.var() or 1))
     right = problem.predicted(outputs) == problem.dataset.class_index[rows]
     return Scores(losses, right.mean(axis=-1))

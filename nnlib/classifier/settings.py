@@ -1,11 +1,12 @@
 """What a viewer can change about the classifier's training. The defaults are the circle recipe."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field, field_validator
 
 from nnlib.classifier.inputs import INPUTS, PLAIN
 from nnlib.classifier.schedule import CHANGEABLE, Change, in_order
+from nnlib.data import Dataset
 from nnlib.data.drawing import Drawing
 from nnlib.data.generators import SHAPES
 from nnlib.engine.blueprint import ACTIVATION_LABELS
@@ -19,6 +20,13 @@ MAX_CLASSES, MAX_DEPTH, MAX_WIDTH, MAX_CHANGES = 10, 6, 64, 20
 _WIDTHS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 32, 48, MAX_WIDTH)
 _PENALTIES = (0, *log_stops(1e-5, 1, (1, 3)))
 INPUT_LABELS = {name: text.format(x1="x1", x2="x2") for name, text in INPUTS.items()}
+TABLE_DEFAULTS = {  # the recipe would learn a table's noise by heart
+    "learning_rate": 0.003,
+    "steps": 4_000,
+    "start": "xavier",
+    "loss": "cross_entropy",
+    "l2": 0.02,
+}
 
 
 class Settings(BaseSettings):
@@ -108,6 +116,11 @@ class Settings(BaseSettings):
     schedule: Annotated[
         tuple[Change, ...], Field(max_length=MAX_CHANGES), Control("Changes during training")
     ] = ()
+
+    @classmethod
+    def suited_to(cls, dataset: Dataset | None) -> Self:
+        """The defaults for this data: a table's, or else the circle recipe."""
+        return cls(**TABLE_DEFAULTS) if dataset is not None and dataset.is_measured else cls()
 
     @field_validator("schedule")
     @classmethod

@@ -7,8 +7,7 @@ from nnlib.classifier.run import Run, assess
 from nnlib.classifier.schedule import phases
 from nnlib.classifier.settings import Settings
 from nnlib.data import Dataset
-from nnlib.engine import budget, network, optimizers, supervised
-from nnlib.engine.losses import LOSSES
+from nnlib.engine import budget, fitting, network, optimizers, supervised
 from nnlib.engine.starts import starting_layers
 from nnlib.progress import Progress, portion, unwatched
 
@@ -22,7 +21,7 @@ def train(
     progress: Progress = unwatched,
 ) -> Run:
     """Train on `dataset`, or on the points that the settings describe."""
-    settings = settings or Settings()
+    settings = settings or Settings.suited_to(dataset)
     return solve(settings, pose(settings, dataset), progress)
 
 
@@ -52,7 +51,8 @@ def solve(settings: Settings, problem: Problem, progress: Progress = unwatched) 
 
     if reached == steps[-1]:
         run = up_to(len(steps), None)
-        if not run.loss > np.finfo(np.float32).max and np.isfinite(run.outputs).all():
+        overflowed = run.loss / problem.loss_unit > np.finfo(np.float32).max
+        if not overflowed and np.isfinite(run.outputs).all():
             return run
     return up_to(max(1, int(np.searchsorted(steps, reached))), reached)
 
@@ -83,12 +83,10 @@ def _learn(
         data = training_set(problem, rows, now.batch_size)
         data = data._replace(decay=float(settings.decay), rate=rate)
 
-        work = budget.step_work(sizes_for(settings, problem), now.batch_size)
         share = portion(progress, start / settings.steps, stop / settings.steps)
-        for first, last in budget.slices(stop - start, work, share):
-            reached = supervised.fit(learner, optimizer, data, kept, start + first, start + last)
-            if reached < start + last:
-                return reached
+        reached = fitting.take_steps(learner, optimizer, data, kept, range(start, stop), share)
+        if reached < stop:
+            return reached
         seen += (stop - start) * now.batch_size
     return settings.steps
 
@@ -96,11 +94,4 @@ def _learn(
 def training_set(problem: Problem, rows: np.ndarray, batch_size: int) -> supervised.TrainingSet:
     """These rows for the engine, at a rate of zero."""
     inputs = problem.inputs(problem.dataset.points[rows])
-    return supervised.TrainingSet(
-        inputs=supervised.wrapped_columns(inputs, batch_size),
-        targets=supervised.wrapped_columns(problem.targets(rows), batch_size),
-        rows=len(rows),
-        loss=list(LOSSES).index(problem.loss),
-        decay=1.0,
-        rate=np.zeros(1),
-    )
+    return fitting.training_set(inputs, problem.targets(rows), batch_size, problem.loss)

@@ -61,16 +61,18 @@ def _unproven_mark(cells: pd.Series, unit: str, usual: str, separator: str) -> s
     return "" if comma else "."
 
 
-def numbers(cells: pd.Series, written: Numbers) -> np.ndarray:
-    """NaN for a gap."""
+def numbers(cells: pd.Series, written: Numbers, strict: bool = True) -> np.ndarray:
+    """NaN for a gap, and unless `strict` for whatever cannot be read."""
     bare = numerals.without_unit(cells, written.unit)
-    if not written.mark:
+    if strict and not written.mark:
         refuse(
             cells[bare.str.contains("[.,]") & numerals.fits(bare)],
             "could have a decimal mark or a thousands mark. "
             "Say which, with the decimal mark option",
         )
     values = numerals.parse(bare, written.mark or ".")
+    if not strict:
+        return np.where(np.abs(values) > LARGEST, np.nan, values)
     unread = cells[np.isnan(values)]
     unit = f" in {written.unit}" if written.unit else ""
     refuse(unread[~numerals.missing(unread)], f"is not a number{unit}")
@@ -78,7 +80,7 @@ def numbers(cells: pd.Series, written: Numbers) -> np.ndarray:
     return values
 
 
-def places(cells: pd.Series, names: tuple[str, ...]) -> np.ndarray:
+def places(cells: pd.Series, names: tuple[str, ...], strict: bool = True) -> np.ndarray:
     """Each cell's place among `names`, going by its spelling if it must. NaN for a gap."""
     codes, given = cells.factorize()
     given = pd.Series(given, dtype="str")
@@ -87,17 +89,21 @@ def places(cells: pd.Series, names: tuple[str, ...]) -> np.ndarray:
     found = _tidy(given).map(exact).astype(float).fillna(_keys(given).map(loose).astype(float))
     gap = numerals.missing(given, as_number=False)[codes]
     values = np.where(gap, np.nan, found.to_numpy(float)[codes])
+    if not strict:
+        return values
     listed = ", ".join(names[:10]) + (", …" if len(names) > 10 else "")
     refuse(cells[np.isnan(values) & ~gap], f"is not one of {listed}")
     return values
 
 
-def features(cells: pd.Series, column: Column, written: Numbers | None) -> np.ndarray:
+def features(
+    cells: pd.Series, column: Column, written: Numbers | None, strict: bool = True
+) -> np.ndarray:
     """[rows, features], with NaN for a gap."""
     if column.categories:
-        return column.encode(places(cells, column.categories))
+        return column.encode(places(cells, column.categories, strict))
     mark, unit = written or Numbers(".")
-    return column.encode(numbers(cells, Numbers(mark, column.unit or unit)))
+    return column.encode(numbers(cells, Numbers(mark, column.unit or unit), strict))
 
 
 def spellings(cells: pd.Series, merge: bool = True) -> dict[str, str]:

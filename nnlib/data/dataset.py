@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnlib.errors import InputError
+from nnlib.wording import count
 
 LARGEST = 1e30
 
@@ -125,6 +126,15 @@ class Dataset:
     def __repr__(self) -> str:
         return f"Dataset({len(self)} rows, features={self.feature_names}, classes={self.classes})"
 
+    @property
+    def headline(self) -> str:
+        return f"Predicting {self.label_name} from {count(len(self.columns), 'column')}."
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether it is a user's own table, and not a lesson's points that came back as one."""
+        return self.from_table and self.scaled
+
     @cached_property
     def class_index(self) -> np.ndarray:
         """Each label's position in `classes`, [rows]."""
@@ -162,11 +172,17 @@ class Dataset:
 
     def filled_from(self, rows: np.ndarray) -> "Dataset":
         """With gaps filled from these rows alone, so that no test row shapes the training."""
-        if not self.gaps.any():
-            return self
+        return self._refilled(self.fills, rows) if self.gaps.any() else self
+
+    def filled_with(self, fills: np.ndarray) -> "Dataset":
+        """With a saved model's values [features] in the gaps."""
+        return self._refilled(fills, np.arange(0))
+
+    def _refilled(self, fills: np.ndarray | None, rows: np.ndarray) -> "Dataset":
         other = copy.copy(self)
         vars(other).pop("fingerprint", None)
-        other.points = self._filled(rows)
+        other.fills = fills
+        other.points = other._filled(rows)
         other.points.flags.writeable = False
         return other
 

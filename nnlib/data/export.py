@@ -26,7 +26,7 @@ def to_csv(columns: Iterable[Column]) -> bytes:
     names, arrays = zip(*columns, strict=True)
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, names))
+    writer.writerow(map(inert, names))
     for start in range(0, len(arrays[0]), 5_000):
         parts = (_cells(np.asarray(array[start : start + 5_000])) for array in arrays)
         writer.writerows(zip(*parts, strict=True))
@@ -42,7 +42,7 @@ def dataset_csv(
     part = np.full(len(dataset), "train")
     part[test_rows] = "test"
     order = np.argsort(np.concatenate([train_rows, test_rows])) + 1
-    notes = {UNSCALED: not (dataset.from_table and dataset.scaled), REGRESSION: dataset.regression}
+    notes = {UNSCALED: not dataset.is_measured, REGRESSION: dataset.regression}
     heading = " ".join([PART, *(f"({note})" for note, holds in notes.items() if holds)])
     features = [(name, _kept_as_text(values)) for name, values in dataset.cells()]
     return to_csv(
@@ -55,17 +55,15 @@ def _kept_as_text(values: np.ndarray) -> np.ndarray:
     if values.dtype.kind != "U":
         return values
     texts = values.tolist()
-    cells = {
-        text: f"'{text}" if _NUMBER_LIKE.fullmatch(text) else _inert(text) for text in {*texts}
-    }
+    cells = {text: f"'{text}" if _NUMBER_LIKE.fullmatch(text) else inert(text) for text in {*texts}}
     return np.array([cells[text] for text in texts], object)
 
 
 def _cells(values: np.ndarray) -> list:
     if values.dtype.kind == "U":
-        return [_inert(value) for value in values.tolist()]
+        return [inert(value) for value in values.tolist()]
     return [value if value == value else "" for value in values.tolist()]
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

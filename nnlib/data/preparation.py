@@ -56,9 +56,15 @@ class Scale(NamedTuple):
 
 def target_scale(dataset: Dataset, train: np.ndarray) -> Scale:
     """A table's values to predict are standardised too: prices would swamp any learning rate."""
-    if dataset.regression and dataset.from_table and dataset.scaled:
+    if dataset.regression and dataset.is_measured:
         return Scale.of(dataset.labels[train, None])
     return Scale.none(1)
+
+
+def guessing(labels: np.ndarray, train: np.ndarray, test: np.ndarray) -> float:
+    """The accuracy of always naming the commonest training label: in the test, if there is one."""
+    names, rows = np.unique(labels[train], return_counts=True)
+    return float(np.mean(labels[test if len(test) else train] == names[rows.argmax()]))
 
 
 def frame_around(points: np.ndarray) -> Bounds:

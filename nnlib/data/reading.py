@@ -36,8 +36,7 @@ class Reading(NamedTuple):
 
     @property
     def headline(self) -> str:
-        columns = count(len(self.dataset.columns), "column")
-        return f"Predicting {self.dataset.label_name} from {columns}."
+        return self.dataset.headline
 
     @property
     def warning(self) -> str:

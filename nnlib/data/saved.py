@@ -1,6 +1,6 @@
 """All that a saved model must know of its table, to take in another table or one typed row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
@@ -43,7 +43,7 @@ class Preparation(BaseModel):
     @classmethod
     def of(cls, dataset: Dataset, train: ArrayLike) -> Self:
         train = np.asarray(train)
-        scaled, points = dataset.from_table and dataset.scaled, dataset.filled_from(train).points
+        scaled, points = dataset.is_measured, dataset.filled_from(train).points
         scale = Scale.of(points[train]) if scaled else Scale.none(points.shape[1])
         target = target_scale(dataset, train)
         return cls(
@@ -73,6 +73,10 @@ class Preparation(BaseModel):
             return cls.model_validate(plain)
         except ValidationError:
             raise InputError("The file's record of its table is damaged.") from None
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
     @property
     def scale(self) -> Scale:
@@ -106,8 +110,8 @@ class Preparation(BaseModel):
 
     def dataset(self, table: "Table") -> Dataset:
         """The rows that have the label, with the model's own categories, fills and classes."""
-        table.require([*(column.name for column in self.columns), self.label])
-        kept = ~table.lacks(self.label)
+        table.require([*self.names, self.label])
+        kept = table.usable(self.label, self.names)
         return Dataset(
             table.points(self.columns, kept),
             self._labels(table, kept),
@@ -122,6 +126,17 @@ class Preparation(BaseModel):
             scaled=self.scaled,
         )
 
+    def conform(self, dataset: Dataset, table: "Table | None" = None) -> Dataset:
+        """`dataset` as the model takes it. Its `table` has any columns that it left out."""
+        from nnlib.data.tables import Table
+
+        found = dataset.columns, dataset.label_name, dataset.classes
+        if found == (self.columns, self.label, self.classes):
+            return dataset.filled_with(np.array(self.fills))
+        table = table or Table.of(dataset)
+        require_columns([*self.names, self.label], list(table.cells))
+        return self.dataset(table)
+
     def _labels(self, table: "Table", kept: np.ndarray) -> np.ndarray:
         from nnlib.data import columns
 
@@ -134,3 +149,28 @@ class Preparation(BaseModel):
         listed = ", ".join(map(str, self.classes))
         columns.refuse(cells[~np.isin(values, classes)], f"is not one of {listed}")
         return values.astype(classes.dtype)
+
+
+def facts_of(dataset: Dataset, train: np.ndarray) -> dict[str, Any]:
+    """What a model file records of its data. Only a table needs preparing."""
+    facts: dict[str, Any] = {"features": list(dataset.feature_names)}
+    if dataset.from_table and len(train):
+        facts["preparation"] = Preparation.of(dataset, train).to_plain()
+    return facts
+
+
+def preparation_in(facts: Mapping[str, Any]) -> Preparation | None:
+    return Preparation.from_plain(facts["preparation"]) if "preparation" in facts else None
+
+
+def names_in(facts: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    """Empty if the file does not say."""
+    names = facts.get(key, [])
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"The model's {key} must be a list of names.")
+    return tuple(names)
+
+
+def require_columns(needed: Sequence[str], present: Sequence[str]) -> None:
+    if missing := [name for name in needed if name not in present]:
+        raise InputError(f"The model needs the column “{missing[0]:.100}”, which this data lacks.")

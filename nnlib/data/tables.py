@@ -34,6 +34,14 @@ class Table:
     encoding: str = ""
     download: round_trip.Download | None = None  # if a lesson wrote the file
 
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Table":
+        """A dataset written out again, as if under a line of names."""
+        values = dict(dataset.cells()) | {dataset.label_name: dataset.labels}
+        cells = pd.DataFrame(values, index=np.arange(len(dataset)) + 2).astype("str").fillna("")
+        numbers = {name: Numbers(".") for name in values if values[name].dtype.kind in "iuf"}
+        return cls(cells, numbers, {})
+
     def guess_label(self) -> str:
         """A column with a conventional name, else the last."""
         return (self._named_labels() or self._candidates()[-1:])[0]
@@ -131,8 +139,10 @@ class Table:
                     f"There is no column “{name}”. There are: {', '.join(self.cells)}."
                 )
 
-    def points(self, used: Sequence[Column], kept: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """[rows, features], with NaN for a gap."""
+    def points(
+        self, used: Sequence[Column], kept: np.ndarray | slice = slice(None), strict: bool = True
+    ) -> np.ndarray:
+        """[rows, features], with NaN for a gap. Unless `strict`, so is a cell that does not fit."""
         self.require(column.name for column in used)
         cells = self.cells[[column.name for column in used]][kept]
         widest = max(used, key=lambda column: len(column.categories))
@@ -143,12 +153,19 @@ class Table:
                 f"Leave out some, such as “{widest.name}”."
             )
         return np.hstack(
-            [columns.features(cells[each.name], each, self.numbers.get(each.name)) for each in used]
+            [
+                columns.features(cells[each.name], each, self.numbers.get(each.name), strict)
+                for each in used
+            ]
         )
 
     def lacks(self, name: str) -> np.ndarray:
         """Which rows have a gap in this column."""
         return numerals.missing(self.cells[name], name in self.numbers)
+
+    def usable(self, label: str, features: Iterable[str]) -> np.ndarray:
+        """Which rows have their label, and at least one feature."""
+        return ~self.lacks(label) & ~np.logical_and.reduce([self.lacks(name) for name in features])
 
     def _candidates(self) -> list[str]:
         few = len(self.cells) <= roles.FEW_CLASSES  # then each row may be a class of its own
@@ -166,16 +183,16 @@ class Table:
         return [name for name in names if roles.is_copy(self.cells[name], self.cells[label])]
 
     def _rows_to_keep(self, label: str, features: list[str]) -> tuple[np.ndarray, dict[str, int]]:
-        """A row needs its label, and at least one feature."""
-        unlabelled, gaps = self.lacks(label), {name: self.lacks(name) for name in features}
-        for name, lacking in {label: unlabelled, **gaps}.items():
-            if (lacking | unlabelled).all():
+        unlabelled = self.lacks(label)
+        for name in label, *features:
+            if (self.lacks(name) | unlabelled).all():
                 hint = " If it holds formulas, open the workbook and save it again."
                 raise InputError(f"Column “{name}” has no values.{hint if self.sheet else ''}")
-        blank = ~unlabelled & np.logical_and.reduce(list(gaps.values()))
+        kept = self.usable(label, features)
+        blank = ~unlabelled & ~kept
         lacked = {label: unlabelled, features[0] if len(features) == 1 else "features": blank}
         left_out = {name: int(rows.sum()) for name, rows in lacked.items() if rows.any()}
-        return ~unlabelled & ~blank, left_out
+        return kept, left_out
 
     def _label_values(
         self, name: str, kept: np.ndarray, regression: bool | None

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnlib.descent import line
 from nnlib.descent.run import Run, flattened
-from nnlib.wording import count, factor, number, numeral, percent, vector
+from nnlib.wording import count, factor, number, numeral, vector
 
 _DIRECTIONS = {"momentum": "the velocity", "adam": "Adam's direction"}
 _SETTLED = 1e-4  # of the variance: a line's loss this near to the lowest is at the bottom
@@ -20,10 +20,6 @@ class Outcome(NamedTuple):
     @property
     def is_bad(self) -> bool:
         return self.kind in ("diverged", "overfitted")
-
-
-def explained_text(share: float) -> str:
-    return "below 0%" if share < 0 else percent(share, 1)
 
 
 def equation(slope: float, intercept: float) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from nnlib.data import Dataset
-from nnlib.data.dataset import LARGEST
+from nnlib.data.dataset import LARGEST, Split
 from nnlib.data.drawing import Bounds, draw_points
 from nnlib.data.preparation import Scale, frame_around
 from nnlib.descent.curves import CURVES
@@ -63,41 +63,52 @@ class Problem:
 
 def pose(settings: Settings, dataset: Dataset | None = None) -> Problem:
     """The settings' own points, or the user's."""
-    standardised = settings.standardise or bool(settings.hidden) or dataset is not None
+    standardised = (
+        settings.standardise or bool(settings.hidden) or (dataset is not None and dataset.scaled)
+    )
     if dataset is None:
         dataset, bounds = _lesson_points(settings), CURVES[settings.dataset].bounds
     else:
         dataset = as_curve(dataset)
         bounds = frame_around(np.column_stack([dataset.points, dataset.labels]))
 
-    # Held-out points are spread evenly along the input, so that they leave no wide gap.
-    rows, share = len(dataset), settings.train_share if settings.hidden else 1
+    train, test = dataset.split or _split(dataset, settings.train_share if settings.hidden else 1)
+    x_scale, y_scale = (
+        Scale.of(column[train]) if standardised and len(train) else Scale.none(1)
+        for column in (dataset.points, dataset.labels[:, None])
+    )
+    return Problem(dataset, train, test, x_scale, y_scale, standardised, bounds)
+
+
+def _split(dataset: Dataset, share: float) -> Split:
+    """Held-out points are spread evenly along the input, so that they leave no wide gap."""
+    rows = len(dataset)
     held = max(0, min(round(rows * (1 - share)), rows - 2))
     order = np.argsort(dataset.points[:, 0], kind="stable")
     places = 1 + ((np.arange(held) + 0.5) * (rows - 2) / max(1, held)).astype(int)
-    train = np.random.RandomState(0).permutation(np.delete(order, places))
-    x_scale, y_scale = (
-        Scale.of(column[train]) if standardised and rows else Scale.none(1)
-        for column in (dataset.points, dataset.labels[:, None])
-    )
-    return Problem(dataset, train, order[places], x_scale, y_scale, standardised, bounds)
+    return Split(np.random.RandomState(0).permutation(np.delete(order, places)), order[places])
 
 
 def as_curve(dataset: Dataset) -> Dataset:
-    """With its labels as values to predict."""
+    """With its labels as values to predict, and without the rows that lack the input."""
     if (features := dataset.points.shape[1]) != 1:
         raise InputError(f"A curve has one input, but the data has {count(features, 'feature')}.")
-    if not len(dataset):
+    kept = ~dataset.gaps[:, 0]
+    if not kept.any():
         raise InputError("The dataset has no rows.")
     if dataset.labels.dtype.kind not in "biuf":
         raise InputError(f"The column to predict, “{dataset.label_name}”, must hold numbers.")
     if np.abs(dataset.labels).max() > LARGEST:
         raise InputError(f"Every value to predict must be at most {LARGEST:g} in size.")
+    places = kept.cumsum() - 1
+    split = dataset.split and Split(*(places[rows[kept[rows]]] for rows in dataset.split))
     return Dataset(
-        dataset.points,
-        dataset.labels,
+        dataset.points[kept],
+        dataset.labels[kept],
         feature_names=dataset.feature_names,
         label_name=dataset.label_name,
+        split=split if split and len(split.train) else None,
+        scaled=dataset.scaled,
         regression=True,
         from_table=True,
     )

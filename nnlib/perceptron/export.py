@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnlib.data.export import to_csv
+from nnlib.data.saved import facts_of
 from nnlib.engine import saved_models, scripts
 from nnlib.engine.blueprint import Layer
 from nnlib.perceptron import reference
@@ -33,7 +34,7 @@ def history_csv(run: Run) -> bytes:
 
 def model_bytes(run: Run) -> bytes:
     problem, layers = run.problem, [Layer(run.weights[None, 1:], run.weights[:1])]
-    facts = {"features": list(problem.dataset.feature_names), "classes": list(problem.side_names)}
+    facts = facts_of(problem.dataset, problem.train) | {"classes": list(problem.side_names)}
     return saved_models.to_bytes("perceptron", layers, **facts)
 
 

@@ -1,11 +1,11 @@
 """A saved perceptron, put to work as it is."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nnlib.data import Dataset
+from nnlib.data import Dataset, Preparation
+from nnlib.data.saved import names_in, preparation_in, require_columns
 from nnlib.engine import saved_models
 from nnlib.engine.blueprint import sizes_of
 from nnlib.engine.weights_file import Source
@@ -15,24 +15,34 @@ from nnlib.perceptron.settings import Settings
 from nnlib.perceptron.training import Run, before_any_step, run_from
 from nnlib.wording import count
 
+if TYPE_CHECKING:
+    from nnlib.data.tables import Table
 
-def load(source: Source, settings: Settings | None = None, dataset: Dataset | None = None) -> Run:
+
+def load(
+    source: Source,
+    settings: Settings | None = None,
+    dataset: Dataset | None = None,
+    table: "Table | None" = None,
+) -> Run:
     """A run of no steps, which scores the saved weights on `dataset` or the settings' own.
 
     Features are found by name, in any order, and the saved positive class stays the positive one.
+    `table` has any columns that `dataset` left out.
     """
     settings = settings or Settings()
     layers, facts = saved_models.read(source, "perceptron")
-    found, features = pose(settings, dataset).dataset, _names(facts, "features")
-    if missing := [name for name in features if name not in found.feature_names]:
-        raise InputError(f"The model needs the column “{missing[0]}”, which this data lacks.")
+    if (preparation := preparation_in(facts)) and dataset is not None:
+        dataset = _conformed(preparation, dataset, table)
+    found, features = pose(settings, dataset).dataset, names_in(facts, "features")
+    require_columns(features, found.feature_names)
     if features and features != found.feature_names:
         if dataset is None:
             raise InputError(
                 f"The model needs just the columns {', '.join(features)}, in that order."
             )
         found = dataset = _columns(found, features)
-    problem = pose(settings, dataset, _positive(found, _names(facts, "classes")))
+    problem = pose(settings, dataset, _positive(found, names_in(facts, "classes")))
     if sizes_of(layers) != [problem.coordinates, 1]:
         raise InputError(
             f"The model has the wrong shape: "
@@ -48,12 +58,13 @@ def _scaled(problem: Problem, weights: np.ndarray, bias: np.ndarray) -> np.ndarr
     return np.concatenate([bias, weights[0]])
 
 
-def _names(facts: Mapping[str, Any], key: str) -> tuple[str, ...]:
-    """Empty if the file does not say."""
-    names = facts.get(key, [])
-    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
-        raise InputError(f"The model's {key} must be a list of names.")
-    return tuple(names)
+def _conformed(preparation: Preparation, dataset: Dataset, table: "Table | None") -> Dataset:
+    """The data's own label stands, unless it has the model's in another column."""
+    others = set(table.cells if table else dataset.spans) - {dataset.label_name}
+    if preparation.label not in others:
+        own = {"label": dataset.label_name, "classes": dataset.classes}
+        preparation = preparation.model_copy(update=own)
+    return preparation.conform(dataset, table)
 
 
 def _columns(dataset: Dataset, names: tuple[str, ...]) -> Dataset:

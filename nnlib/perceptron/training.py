@@ -81,6 +81,11 @@ class Run(Playable):
         """The best weights seen, bias first, for points in their own units."""
         return self.problem.in_own_units(self.best)
 
+    def predict(self, points: np.ndarray) -> np.ndarray:
+        """The name of the side on which the best weights put each of `points`."""
+        positive = points @ self.weights[1:] + self.weights[0] > 0
+        return np.array(self.problem.side_names)[positive.astype(int)]
+
     @property
     def updates(self) -> int:
         return int(self.history.mistakes.sum())

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from nnlib import data
 from nnlib.errors import InputError
@@ -52,6 +53,11 @@ class Draft:
     def become(self, other: "Draft", refusal: str = "") -> None:
         vars(self).update(vars(replace(other, shown=self.shown, refusal=refusal)))
 
+    @property
+    def hints(self) -> tuple:
+        """For `open_table`, after the file."""
+        return _HEADER[self.header], _DECIMAL[self.decimal], self.sheet or None, self.encoding
+
     def features(self, table: "Table", label: str) -> list[str]:
         guessed = [name for name in table.guess_features(label) if name not in self.picked]
         added = [name for name, on in self.picked.items() if on and name in table.cells]
@@ -61,6 +67,15 @@ class Draft:
 class _Upload(NamedTuple):
     reading: "Reading"
     draft: Draft  # that read it
+    doubts: list[str]  # the columns to ask about, if the label's name does not settle it
+
+
+class Needs(NamedTuple):
+    """How a lesson takes a table."""
+
+    check: Callable[[data.Dataset], object]  # raises `InputError` for one that it cannot take
+    curve: bool = False  # it always predicts a number
+    suit: Callable[[Any, data.Dataset], Mapping[str, Any]] = lambda screen, dataset: {}
 
 
 def reading(state: State, screen: BaseScreen | None = None) -> "Reading | None":
@@ -72,16 +87,53 @@ def dataset(state: State, screen: BaseScreen | None = None) -> data.Dataset | No
     return found.dataset if (found := reading(state, screen)) else None
 
 
+def table(state: State, screen: BaseScreen | None = None) -> work.Done["Table"] | None:
+    """All the cells behind the dataset. The session keeps only their file."""
+    upload = uploads.current(state, "table", screen)
+    return upload and work.compute(data.open_table, upload.draft.file, *upload.draft.hints)
+
+
+def switch(state: State, suit: Callable[[Any, data.Dataset], Mapping[str, Any]]) -> None:
+    uploads.switch(
+        state, "table", "Use your table", lambda upload: suit(state.screen, upload.reading.dataset)
+    )
+
+
+def question(state: State, needs: Needs, place: DeltaGenerator) -> None:
+    """Above the stage, for as long as the label is only a guess."""
+    upload = uploads.current(state, "table")
+    screen = state.screen
+    if not upload or not upload.doubts or upload.draft.label or screen.present or screen.model:
+        return
+    guess = upload.reading.dataset.label_name
+
+    def answer(label: str) -> None:
+        draft = replace(upload.draft, label=label)
+        if label != guess:
+            draft.predict = "Guess"
+        opened = work.compute(data.open_table, draft.file, *draft.hints)
+        read = _read_as(draft, opened, label, needs)
+        draft.accepted = read.key
+        _use(state, draft, opened.value, read.value, needs)
+        state.own(Draft).become(draft)
+
+    asked = Control(
+        "Which column should be predicted?", choices={name: name for name in upload.doubts}
+    )
+    with place.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f"**{asked.label}**", width="content")
+        controls.widget(
+            state, "table_guess", asked, guess, answer, label_visibility="collapsed", width=200
+        )
+        controls.button(state, "That one", lambda: answer(guess), type="primary")
+
+
 def has_own_split(state: State) -> bool:
     """Whether the table on screen says for itself which rows are the test."""
     return (table := dataset(state)) is not None and table.split is not None
 
 
-def fold(state: State, check: Callable[[data.Dataset], object], curve: bool = False) -> None:
-    """`check` raises `InputError` for a dataset that the lesson cannot take.
-
-    A lesson that fits a `curve` always predicts a number, and makes its own split.
-    """
+def fold(state: State, needs: Needs) -> None:
     draft, in_use = state.own(Draft), uploads.current(state, "table")
     if draft.shown != state.screen.table and in_use:
         draft.become(in_use.draft)  # Undo or Back has brought another reading
@@ -99,13 +151,11 @@ def fold(state: State, check: Callable[[data.Dataset], object], curve: bool = Fa
         label = draft.label if draft.label in table.value.cells else table.value.guess_label()
         with question:
             _choose(state, draft, "label", "Label", list(table.value.cells), label)
-            if label in table.value.numbers and not curve:
+            if label in table.value.numbers and not needs.curve:
                 _choose(state, draft, "predict", "Predict", list(_REGRESSION))
         with pickers:
-            choices = _features(state, draft, table.value, label)
-        more = curve or _REGRESSION[draft.predict], draft.merge_spellings, draft.keep_split
-        read = work.compute(_read, table, label, *choices, *more, status=status)
-        check(read.value.dataset)
+            _features(state, draft, table.value, label)
+        read = _read_as(draft, table, label, needs, status)
     except InputError as error:
         with notes:
             failures.show(f"{error} The data on the page is unchanged.")
@@ -118,7 +168,7 @@ def fold(state: State, check: Callable[[data.Dataset], object], curve: bool = Fa
 
     def use(wanted: bool = True) -> None:
         if wanted:
-            uploads.use(state, "table", _Upload(read.value, replace(draft)), fingerprint)
+            _use(state, draft, table.value, read.value, needs)
         else:
             state.update(table="")
 
@@ -134,9 +184,26 @@ def fold(state: State, check: Callable[[data.Dataset], object], curve: bool = Fa
         controls.widget(state, "this_table", Control("Use this table"), on_screen, use)
         if read.value.merged or not draft.merge_spellings:
             _option(state, draft, "merge_spellings", Control("Merge similar spellings"))
-        if table.value.download and not curve:
+        if table.value.download:
             _option(state, draft, "keep_split", Control("Keep the file's training and test rows"))
     _account(table.value, read.value)
+
+
+def _use(state: State, draft: Draft, table: "Table", reading: "Reading", needs: Needs) -> None:
+    upload = _Upload(reading, replace(draft), [] if table.label_is_settled else list(table.cells))
+    changes = needs.suit(state.screen, reading.dataset)
+    uploads.use(state, "table", upload, reading.dataset.fingerprint, **changes)
+
+
+def _read_as(
+    draft: Draft, table: work.Done["Table"], label: str, needs: Needs, status: Any = None
+) -> work.Done["Reading"]:
+    features = draft.features(table.value, label)
+    codes = [name for name in features if name in draft.codes and name in table.value.numbers]
+    more = needs.curve or _REGRESSION[draft.predict], draft.merge_spellings, draft.keep_split
+    read = work.compute(_read, table, label, features, codes, *more, status=status)
+    needs.check(read.value.dataset)
+    return read
 
 
 def _sources(state: State, draft: Draft) -> None:
@@ -169,12 +236,11 @@ def _open(state: State, draft: Draft, options: Any, status: Any) -> work.Done["T
     from nnlib.data.cells import ENCODINGS, sheet_names
     from nnlib.data.layout import HeaderQuestion
 
-    hints = _HEADER[draft.header], _DECIMAL[draft.decimal], draft.sheet or None, draft.encoding
     sheets: list[str] = []
     sheet, encoding = draft.sheet, draft.encoding
     try:
         sheets = work.compute(sheet_names, draft.file, status=status).value
-        table = work.compute(data.open_table, draft.file, *hints, status=status)
+        table = work.compute(data.open_table, draft.file, *draft.hints, status=status)
         sheet, encoding = table.value.sheet, table.value.encoding
     except InputError as error:
         in_use = uploads.current(state, "table")
@@ -217,7 +283,7 @@ def _change(draft: Draft, name: str, value: Any) -> None:
     vars(draft).update({name: value, "refusal": ""})
 
 
-def _features(state: State, draft: Draft, table: "Table", label: str) -> tuple[list, list]:
+def _features(state: State, draft: Draft, table: "Table", label: str) -> None:
     """The features, and those of them whose numbers are only codes."""
     features = draft.features(table, label)
 
@@ -236,7 +302,6 @@ def _features(state: State, draft: Draft, table: "Table", label: str) -> tuple[l
     if numeric:
         title = "Numbers that are only codes for categories"
         _several(state, "codes", title, numeric, codes, partial(_change, draft, "codes"))
-    return features, codes
 
 
 def _several(

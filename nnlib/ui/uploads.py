@@ -1,7 +1,7 @@
 """Files that a viewer brings. They stay in the session, and the screen holds only their names."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,15 +51,18 @@ def use(state: State, kind: str, upload: Any, identity: object, **changes: Any) 
     state.update(**changes, **{kind: name})
 
 
-def switch(state: State, kind: str, label: str) -> None:
-    """Set the latest upload aside, or take it up again."""
-    if names := list(state.own(Shelf, kind).by_name):
+def switch(
+    state: State, kind: str, label: str, brings: Callable[[Any], Mapping[str, Any]] = lambda _: {}
+) -> None:
+    """Set the latest upload aside, or take it up again with the changes that it `brings`."""
+    if by_name := state.own(Shelf, kind).by_name:
+        name, upload = [*by_name.items()][-1]
         controls.widget(
             state,
             label,
             Control(label),
             current(state, kind) is not None,
-            lambda on: state.update(**{kind: names[-1] if on else ""}),
+            lambda on: state.update(**({**brings(upload), kind: name} if on else {kind: ""})),
         )
 
 
@@ -78,7 +81,7 @@ def forget_lost(state: State) -> None:
         return {kind: "" for kind in _kinds(state) if _lacks(state, kind, screen)}
 
     pinned = state.screen.pinned
-    pin = pinned.replace(**without(pinned)).as_pin if pinned else ""
+    pin = pinned.after(without(pinned)).as_pin if pinned else ""
     state.replace(**without(state.screen), pin=pin)
 
 

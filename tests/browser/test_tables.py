@@ -74,3 +74,42 @@ def test_the_data_file_gives_the_same_figures_again(visit):
         viewer.upload("data.csv", file)
     viewer.sees("Keep the file's training and test rows")
     assert viewer.figures == figures
+
+
+def test_the_first_screen_asks_and_a_typed_row_is_predicted(visit):
+    viewer = visit("classifier?tab=your_data")
+    opening = viewer.figures
+    paste(viewer, TEXT)
+    expect(viewer.stage).to_contain_text("Predicting bought from 3 columns.Guessing gives 60.0%.")
+    assert viewer.query["steps"] == "4000"
+    viewer.choose("Which column should be predicted?", "age")
+    expect(viewer.stage).to_contain_text("Predicting age from 3 columns.")
+    expect(viewer.button("That one")).to_have_count(0)
+
+    viewer.fold("Predict")
+    viewer.choose("gender", "M")
+    viewer.sees("gender = M: 1")
+    viewer.sees("Predicted age:")
+    viewer.fold("Take home")
+    assert viewer.download("predictions.csv").decode("utf-8-sig").startswith("CustomerId,gender")
+    figures, model = viewer.figures, viewer.download("classifier.pth")
+    with viewer.new_scene():
+        viewer.upload("classifier.pth", model)
+    assert viewer.figures == figures
+    with viewer.new_scene():
+        viewer.button("Unload the model").click()
+    with viewer.new_scene():
+        viewer.button("Circle").click()
+    assert viewer.figures == opening and set(viewer.query) == {"tab"}
+
+
+def test_a_loaded_model_brings_its_dataset_and_outlasts_another(visit):
+    viewer = visit("classifier?dataset=spirals&steps=1000&tab=take_home")
+    figures, model = viewer.figures, viewer.download("classifier.pth")
+    viewer.open("classifier?tab=take_home")
+    with viewer.new_scene():
+        viewer.upload("classifier.pth", model)
+    assert viewer.figures == figures
+    with viewer.new_scene():
+        viewer.button("Circle").click()
+    assert "model" in viewer.query

@@ -177,7 +177,7 @@ def test_a_model_takes_the_users_own_units_and_loads_again(features, inputs):
     loaded = export.load(export.model_bytes(run), Settings(hidden=(2, 2)), dataset)
     assert (loaded.test_accuracy, loaded.settings) == (run.test_accuracy, run.settings)
     assert run.test_accuracy >= (0.9 if features > 1 else 0.5)
-    with pytest.raises(ValueError, match="trained on other features"):
+    with pytest.raises(ValueError, match="needs the column"):
         export.load(export.model_bytes(run))
 
 

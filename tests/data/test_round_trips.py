@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 import torch
 
-from nnlib import classifier, data, perceptron
+from nnlib import classifier, data, descent, perceptron
 from nnlib.classifier import export
 from nnlib.classifier.experiments import PRESETS
+from nnlib.data.dataset import Column, Split
 from nnlib.data.export import dataset_csv
 from nnlib.data.generators import SHAPES
 from nnlib.engine import saved_models
 from nnlib.errors import InputError
+from nnlib.perceptron import export as perceptron_export
 from nnlib.perceptron.settings import Settings as PerceptronSettings
 
 WORDS = [
@@ -95,6 +97,15 @@ def assert_comes_back(run):
         assert loaded.outputs == pytest.approx(run.outputs, abs=1e-4)
 
 
+def assert_model_comes_back(run, dataset=None, table=None):
+    """With no settings, so the file alone must bring all that it needs."""
+    loaded = classifier.load(export.model_bytes(run), None, dataset, table)
+    assert_same_problem(loaded.problem, run.problem)
+    assert loaded.steps.tolist() == [0]
+    assert loaded.outputs == pytest.approx(run.outputs, abs=1e-4)
+    assert (loaded.loss, loaded.test_accuracy) == pytest.approx((run.loss, run.test_accuracy), 1e-4)
+
+
 @pytest.mark.parametrize("seed", range(16))
 def test_a_random_mixed_table_comes_back_exactly(seed):
     content, options, meant = random_table(seed)
@@ -106,6 +117,9 @@ def test_a_random_mixed_table_comes_back_exactly(seed):
 
     preparation, table = preparation_of(run), data.open_table(content, header=True)
     points = run.problem.dataset.points
+    assert_model_comes_back(run, dataset)
+    misread = table.read(options["features"][0], options["features"][1:]).dataset
+    assert_model_comes_back(run, misread, table)
     assert np.array_equal(preparation.points(table), points)
     assert np.array_equal(preparation.row({name: meant[name][5] for name in meant}), points[5])
     assert np.array_equal(preparation.scale.apply(points), run.problem.inputs(points))
@@ -114,11 +128,33 @@ def test_a_random_mixed_table_comes_back_exactly(seed):
         again = perceptron.train(first.settings, data.read_table(downloaded(first)))
         assert_same_problem(again.problem, first.problem)
         assert np.array_equal(again.weights, first.weights)
+        loaded = perceptron.load(perceptron_export.model_bytes(first), None, misread, table)
+        assert_same_problem(loaded.problem, first.problem)
+        assert loaded.weights == pytest.approx(first.weights)
 
 
 @pytest.mark.parametrize("changes", [*PRESETS.values(), *({"dataset": name} for name in SHAPES)])
 def test_built_in_data_comes_back_exactly(changes):
-    assert_comes_back(classifier.train(classifier.Settings(**changes | {"steps": 100})))
+    run = classifier.train(classifier.Settings(**changes | {"steps": 100}))
+    assert_comes_back(run)
+    assert_model_comes_back(run)
+
+
+@pytest.mark.parametrize("changes", [{}, {"hidden": (3,), "batch_size": 5}])
+def test_a_curve_comes_back_exactly(changes):
+    run = descent.train(descent.Settings(**changes))
+    again = descent.train(run.settings.replace(train_share=0.5), data.read_table(downloaded(run)))
+    assert_same_problem(again.problem, run.problem)
+    assert again.loss == run.loss
+
+
+def test_a_curve_drops_rows_that_lack_its_input():
+    split = Split(np.array([3, 1, 0]), np.array([2]))
+    gappy = data.Dataset(
+        [1, np.nan, 3, 4], [5, 6, 7, 8], columns=[Column("x")], regression=True, split=split
+    )
+    problem = descent.train(dataset=gappy).problem
+    assert (problem.y[problem.train].tolist(), problem.y[problem.test].tolist()) == ([8, 5], [7])
 
 
 @pytest.mark.parametrize("name", PerceptronSettings.control("dataset").choices)

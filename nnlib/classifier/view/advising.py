@@ -28,7 +28,7 @@ def give_verdict(page: Page[Screen], trained: work.Done[classifier.Run]) -> Call
     if page.screen.edits or page.screen.off:
         page.verdict("This is the trained network with your edits.")
     elif uploads.current(page.state, "model"):
-        page.verdict("This is your loaded model. Change any setting to train a new one.")
+        page.verdict("This is your loaded model, as it was saved, on the data in view.")
     elif page.wants_verdict and (found := page.compute(classifier.diagnose, trained).value):
         if not work.is_known(classifier.advise, trained, page.screen.hide):
             _without_cure(page, found)

@@ -26,9 +26,9 @@ def boundary(run: Run, frames: slice, look: Look) -> Panel:
         layers.append(
             plotting.class_points(
                 dataset.points[rows],
-                colours_of(dataset)[rows],
+                colours_of(dataset, problem.target_scale.mean[0])[rows],
                 problem.bounds,
-                size=radius * (0.4 + np.abs(dataset.labels[rows]).clip(0, 1))
+                size=radius * (0.4 + np.abs(problem.targets(rows)[:, 0]).clip(0, 1))
                 if dataset.regression
                 else radius,
                 hollow=hollow,
@@ -40,9 +40,9 @@ def boundary(run: Run, frames: slice, look: Look) -> Panel:
     return Panel(layers, axes=plotting.axes(dataset.feature_names, problem.bounds))
 
 
-def colours_of(dataset: Dataset) -> np.ndarray:
+def colours_of(dataset: Dataset, middle: float = 0) -> np.ndarray:
     """Each row's place in the palette."""
-    return (dataset.labels > 0 if dataset.regression else dataset.class_index).astype(np.uint8)
+    return (dataset.labels > middle if dataset.regression else dataset.class_index).astype(np.uint8)
 
 
 def shading(problem: Problem, outputs: np.ndarray, size: int, hard: bool) -> list[Layer]:

@@ -1,6 +1,6 @@
 """The classifier's charts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -8,40 +8,52 @@ from nnlib.charts import figures
 from nnlib.charts.figures import Figure
 from nnlib.charts.palette import BLUE, CLASS_COLOURS, GREEN, GREY, RED, translucent
 from nnlib.classifier import Run
-from nnlib.classifier.scoring import Measure, judged, score_text
+from nnlib.classifier.scoring import Measure, judged
 from nnlib.classifier.sweeps import RATES, SIZES, Result
-from nnlib.wording import count, number
+from nnlib.wording import count, number, score_text
 
-_GRID, _MOST_POINTS = 90, 600
+_GRID, _MOST_POINTS, _MOST_COLUMNS = 90, 600, 15
 _MARK = {"color": GREY, "dash": "dash", "width": 1}
 _LOG = {"type": "log", "exponentformat": "SI", "dtick": 1}
 
 
 def losses(run: Run) -> Figure:
-    later = slice(1 if len(run.steps) > 1 else 0, None)  # step 0 has no place on a log scale
-    curves = [figures.curve(run.steps[later], run.train.losses[later], "train", BLUE)]
+    curves = [(run.steps, run.train.losses, "train", BLUE)]
     if len(run.problem.test):
-        curves.append(figures.curve(run.steps[later], run.test.losses[later], "test", RED))
-    return figures.figure(
-        "Loss",
-        curves,
-        figures.axis("step", **_LOG),
-        _loss_axis(judged(run).losses[later]),
-        figures.SMALL,
-        shapes=[
-            {
-                "type": "line",
-                "x0": step,
-                "x1": step,
-                "yref": "paper",
-                "y0": 0,
-                "y1": 1,
-                "line": _MARK,
-            }
-            for step in run.changed_at
-            if step
-        ],
-    )
+        curves.append((run.steps, run.test.losses, "test", RED))
+    figure = figures.losses(curves)
+    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": _MARK}
+    figure.layout.shapes = [{**upright, "x0": step, "x1": step} for step in run.changed_at if step]
+    return figure
+
+
+def against_true(run: Run) -> Figure:
+    dataset, rows = run.problem.dataset, run.problem.judged_rows[:_MOST_POINTS]
+    true = dataset.labels[rows]
+    ends = np.array([true.min(), true.max()])
+    exact = figures.curve(ends, ends, "exact", GREY, dash="dash") | {"mode": "lines"}
+    part = "test rows" if len(run.problem.test) else "training rows"
+    marks = figures.curve(true, run.predictions[rows], part, BLUE)
+    marks |= {"mode": "markers", "marker": {"color": translucent(BLUE, 0.6), "size": 6}}
+    name = dataset.label_name + (f" ({dataset.label_unit})" if dataset.label_unit else "")
+    axes = figures.axis(f"true {name}"), figures.axis(f"predicted {name}")
+    return figures.figure("Predicted against true", [exact, marks], *axes)
+
+
+def reliance(falls: Mapping[str, float], measure: Measure) -> Figure:
+    shown = list(falls)[:_MOST_COLUMNS]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": [100 * falls[name] for name in shown],
+        "y": [figures.as_text(name) for name in shown],
+        "marker": {"color": BLUE},
+        "name": "",
+    }
+    across = figures.axis(f"points of {measure.score.lower()} lost when shuffled")
+    up = figures.axis("", type="category", autorange="reversed", dtick=1)
+    some = f": {len(shown)} of {len(falls)}" if len(shown) < len(falls) else ""
+    return figures.figure(f"The columns that it relies on{some}", [bars], across, up)
 
 
 def boundary(run: Run) -> Figure:
@@ -170,18 +182,8 @@ def seed_band(results: Sequence[Result], measure: Measure) -> Figure:
         f"{measure.loss} over {count(len(kept), 'seed')}",
         curves,
         figures.axis("step", **_LOG),
-        _loss_axis(table),
+        figures.loss_axis(table),
     )
-
-
-def _loss_axis(losses: np.ndarray) -> dict:
-    """Logarithmic if the losses span enough for that to help."""
-    seen = losses[np.isfinite(losses) & (losses > 0)].astype(float)
-    decades = np.ptp(np.log10(seen)) if len(seen) else 0
-    if decades < 1.3:
-        return figures.axis("", rangemode="tozero")
-    ticks = "D2" if decades < 3 else int(decades // 5 + 1)  # D2 also marks 2 and 5
-    return figures.axis("", type="log", dtick=ticks, exponentformat="power")
 
 
 def _cell_labels(shape: tuple[int, ...], texts: list[str]) -> figures.Series:

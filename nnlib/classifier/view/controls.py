@@ -12,7 +12,7 @@ from nnlib.classifier.view.thumbnails import thumbnail
 from nnlib.data.drawing import is_cleared
 from nnlib.data.generators import SHAPES
 from nnlib.settings import Control
-from nnlib.ui import controls, own_data, staging, uploads
+from nnlib.ui import controls, own_data, staging
 from nnlib.ui.reports import Report
 from nnlib.ui.staging import Button, Dial
 from nnlib.ui.state import State
@@ -52,6 +52,8 @@ def buttons(state: State[Screen]) -> Iterator[Button]:
         and screen.class_count < MAX_CLASSES
     ):
         yield Button("Add a class", {"name": "class"})
+    if screen.model:
+        yield Button("Unload the model", {"name": "set", "changes": {"model": ""}}, "Train anew.")
     if edits := len(screen.edits) + len(screen.off):
         removal = {"name": "set", "changes": {"edits": [], "off": []}}
         yield Button(f"Remove {count(edits, 'edit')}", removal, "Back to the trained network.")
@@ -105,7 +107,7 @@ def menus(screen: Screen) -> dict[str, Callable[[State[Screen]], None]]:
 
 def _data(state: State[Screen]) -> None:
     screen, has_table = state.screen, own_data.dataset(state) is not None
-    uploads.switch(state, "table", "Use your table")
+    own_data.switch(state, Screen.suiting)
     if not has_table:
         controls.presets(state, "Preset", _PRESETS)
 

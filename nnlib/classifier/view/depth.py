@@ -47,7 +47,7 @@ def hidden_layer(run: Run, frames: slice, look: Look) -> tuple[Panel, list[str]]
             xy=Frames(xy[:, : len(rows)], glide=True),
             colours=CLASS_COLOURS,
             shapes=CLASS_SHAPES,
-            colour=colours_of(dataset)[rows],
+            colour=colours_of(dataset, run.problem.target_scale.mean[0])[rows],
             size=0.8 * plotting.point_size(len(rows)),
         )
     )

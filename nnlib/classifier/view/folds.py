@@ -4,16 +4,17 @@ import streamlit as st
 
 from nnlib import classifier
 from nnlib.charts import figures
-from nnlib.classifier import export
+from nnlib.classifier import export, loading
+from nnlib.classifier.scoring import measure_of
 from nnlib.classifier.view import charts
 from nnlib.data.export import dataset_csv
-from nnlib.ui import own_data, showing, uploads, work
+from nnlib.ui import own_data, predicting, showing, uploads, work
 from nnlib.ui.state import State
 from nnlib.wording import count, number
 
 
-def results(run: classifier.Run, pinned: classifier.Run | None) -> None:
-    problem = run.problem
+def results(trained: work.Done[classifier.Run], pinned: classifier.Run | None) -> None:
+    run, problem = trained.value, trained.value.problem
     split = f"{count(len(problem.train), 'training point')}, and none left for a test."
     if len(problem.test):
         split = (
@@ -22,30 +23,47 @@ def results(run: classifier.Run, pinned: classifier.Run | None) -> None:
         )
     # Each render searches the tab for its first focusable element; this one's help is early.
     st.caption(split, help="The network learns from the training points alone.")
+    if problem.dataset.is_measured and len(problem.dataset.columns) > 1:
+        falls = work.compute(classifier.reliance, trained, status=st.empty()).value
+        showing.chart(charts.reliance(falls, measure_of(problem)), "reliance")
     showing.chart(figures.with_pinned(charts.losses, run, pinned), "losses")
     picture, matrix = st.columns(2)
     with picture:
         showing.chart(charts.boundary(run), "boundary")
-    if len(problem.test) and not problem.dataset.regression:
-        with matrix:
+    with matrix:
+        if problem.dataset.regression and len(problem.train):
+            showing.chart(charts.against_true(run), "against_true")
+        elif len(problem.test):
             showing.chart(charts.confusion(run), "confusion")
 
 
 def take_home(state: State, run: classifier.Run) -> None:
     def accept(file: work.Done[bytes]) -> None:
-        dataset = own_data.dataset(state)
-        settings = export.load(file.value, state.screen.part(classifier.Settings), dataset).settings
-        uploads.use(state, "model", file, file.key, **dict(settings))
+        settings = state.screen.part(classifier.Settings)
+        data = loading.data_of(file.value)
+        if own_data.dataset(state) is not None:
+            data = {name: data[name] for name in loading.SPLIT if name in data}
+        request = settings.replace(**data), own_data.dataset(state), own_data.table(state)
+        loaded = work.compute(classifier.load, file, *request).value
+        changes = {name: now for name, now in loaded.settings if now != getattr(settings, name)}
+        uploads.use(state, "model", file, file.key, **data | changes)
 
+    problem = run.problem
     files = {
-        "data.csv": lambda: dataset_csv(run.problem.dataset, run.problem.test, run.problem.train),
+        "data.csv": lambda: dataset_csv(problem.dataset, problem.test, problem.train),
+        **predicting.download(state, problem.dataset, problem.train, run.predict),
         "history.csv": lambda: export.history_csv(run),
         "classifier.pth": lambda: export.model_bytes(run),
     }
     trained = run.steps[-1] > 0
     showing.downloads(files | {"classifier.py": lambda: export.script(run)} if trained else files)
-    if trained and (state.screen.edits or state.screen.off):
-        st.caption("The script repeats the training, without your edits to the network.")
+    if trained:
+        edited = state.screen.edits or state.screen.off
+        st.caption(
+            f"The script repeats the training{', without your edits' if edited else ''}. "
+            "It rounds differently, so a short run matches to about three digits. A long one can "
+            "end with twice or half the loss, and an accuracy a few points away."
+        )
     uploads.weights(state, "model", "Load a saved classifier", accept)
 
 

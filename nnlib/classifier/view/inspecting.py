@@ -6,14 +6,16 @@ import streamlit as st
 from nnlib import classifier
 from nnlib.classifier.view.screen import EDITED, Screen
 from nnlib.engine import tracing
-from nnlib.engine.blueprint import Layer, sizes_of, to_module
+from nnlib.engine.blueprint import sizes_of, to_module
+from nnlib.engine.fitting import snapshots
 from nnlib.errors import InputError
 from nnlib.stage import arithmetic
 from nnlib.stage.packing import pack
-from nnlib.ui import controls, failures, player, showing
+from nnlib.ui import controls, failures, player, predicting, showing
 from nnlib.ui.reports import Report
 from nnlib.ui.state import State
-from nnlib.wording import number, vector
+from nnlib.ui.text import escaped
+from nnlib.wording import factor, number, numeral, vector
 
 
 def dialogs(state: State[Screen], run: classifier.Run) -> None:
@@ -68,27 +70,45 @@ def _has_edge(run: classifier.Run, layer: int, at: int, source: int) -> bool:
 def _arithmetic(screen: Screen, run: classifier.Run, row: int, frame: int) -> None:
     problem, dataset = run.problem, run.problem.dataset
     point = dataset.points[row : row + 1]
-    layers = [Layer(weights[frame], biases[frame]) for weights, biases in run.history]
+    layers = snapshots(run.history, frame)
     model = to_module(layers, run.settings.activation).double()
     trace = tracing.trace(model, problem.inputs(point)[0])
     if run.steps[frame] == run.steps[-1]:
         trace = trace.switched_off([(layer - 1, at) for layer, at in screen.off])
+    (answer,) = problem.answers(run.values(point, slice(frame, frame + 1 or None))[0])
+    network = f"network at step {run.steps[frame]:,}"
     if dataset.regression:
-        verdict = f"has the value {number(dataset.labels[row])}. This is step {run.steps[frame]:,}"
-    else:
-        predicted = problem.predicted(run.values(point, slice(frame, frame + 1 or None)))[0, 0]
-        rule = (
-            "the highest output"
-            if problem.outputs > 1
-            else f"whether the output is above {problem.threshold}"
+        verdict = (
+            f"has the value {number(dataset.labels[row])}. The {network} says {number(answer)}"
         )
-        verdict = f"is {dataset.labels[row]}. Going by {rule}, the network at step "
-        verdict += f"{run.steps[frame]:,} says {dataset.classes[: predicted + 1][-1]}"
-    parts = "inputs and its value" if dataset.regression else "inputs"
-    scaled = f" Its {parts} are scaled first." if dataset.from_table and dataset.scaled else ""
+    else:
+        verdict = f"is {dataset.labels[row]}. Going by {problem.rule}, the {network} says {answer}"
+    if dataset.regression and dataset.is_measured:
+        (mean,), (spread,) = problem.target_scale
+        verdict += f": its output × {numeral(spread)} + {factor(mean)}"
+    scaled = " Its inputs are scaled first." if dataset.is_measured else ""
     st.text(f"Point {row + 1:,} at {vector(dataset.points[row])} {verdict}.{scaled}")
     player.show("arithmetic", pack(arithmetic.scene(trace, input_names=problem.input_names)))
     showing.formulas(trace)
+
+
+def new_row(state: State[Screen], run: classifier.Run) -> None:
+    problem, dataset = run.problem, run.problem.dataset
+    point = predicting.typed_row(state, dataset, problem.train)[None]
+    (answer,) = run.predict(point)
+    if dataset.regression:
+        predicting.announce(dataset, f"{number(answer)} {dataset.label_unit}".strip())
+    else:
+        predicting.announce(dataset, str(answer), f"That goes by {problem.rule}.")
+    model = to_module(run.raw_layers, run.settings.activation).double()
+    trace = tracing.trace(model, problem.unscaled_inputs(point)[0])
+    st.caption(f"The arithmetic, in the table's own units. Inputs: {escaped(_inputs(run, point))}.")
+    showing.formulas(trace.switched_off([(layer - 1, at) for layer, at in state.screen.off]))
+
+
+def _inputs(run: classifier.Run, point: np.ndarray) -> str:
+    values = zip(run.problem.input_names, run.problem.unscaled_inputs(point)[0], strict=True)
+    return "; ".join(f"{name}: {numeral(value)}" for name, value in values)
 
 
 @st.dialog("Edit a trained weight")

@@ -4,14 +4,16 @@ import numpy as np
 
 from nnlib.charts.palette import BLUE, RED
 from nnlib.classifier import Run
-from nnlib.classifier.scoring import judged, measure_of, score_text
+from nnlib.classifier.problem import Problem
+from nnlib.classifier.scoring import judged, measure_of
 from nnlib.classifier.view import depth
 from nnlib.classifier.view.boundary import boundary
 from nnlib.classifier.view.look import Look
 from nnlib.classifier.view.network import network
 from nnlib.stage import plotting
 from nnlib.stage.scene import Act, Caption, Curve, Readout, Scene
-from nnlib.wording import number
+from nnlib.stage.tasks import task_readouts
+from nnlib.wording import number, score_text
 
 _VIEWS = {
     "network": (network, "the network with each neuron's map"),
@@ -62,15 +64,23 @@ def _readouts(run: Run) -> list[Readout]:
     return [
         Readout(measure.score, list(map(score_text, scores))),
         Readout(measure.loss, loss_texts),
+        *_task(run.problem, len(losses)),
         Readout("Loss on all points, with the penalty:", overall, small=True),
     ]
+
+
+def _task(problem: Problem, frames: int) -> list[Readout]:
+    dataset = problem.dataset
+    guessed = None if dataset.regression else dataset.labels
+    return task_readouts(dataset, guessed, problem.train, problem.test, frames)
 
 
 def _curves(run: Run) -> list[Curve]:
     """On a log scale."""
     parts = [("training loss", BLUE, run.train.losses), ("test loss", RED, run.test.losses)]
     parts = parts[: 2 if len(run.problem.test) else 1]
-    return [Curve(name, colour, np.log(losses.clip(1e-6))) for name, colour, losses in parts]
+    floor = 1e-6 * run.problem.loss_unit
+    return [Curve(name, colour, np.log(losses.clip(floor))) for name, colour, losses in parts]
 
 
 def _caption(run: Run, frames: slice, look: Look, notes: list[str], replaced: bool) -> Caption:

@@ -6,13 +6,15 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from nnlib import classifier
-from nnlib.classifier import export, playground
+from nnlib.classifier import playground
 from nnlib.classifier.editing import WeightEdit
 from nnlib.classifier.inputs import INPUTS
+from nnlib.classifier.loading import DATA
 from nnlib.classifier.schedule import CHANGEABLE, with_change
-from nnlib.classifier.settings import MAX_CLASSES, MAX_DEPTH, MAX_WIDTH
+from nnlib.classifier.settings import MAX_CLASSES, MAX_DEPTH, MAX_WIDTH, TABLE_DEFAULTS
 from nnlib.classifier.view.look import Look
 from nnlib.classifier.view.scene import scene
+from nnlib.data import Dataset
 from nnlib.errors import InputError
 from nnlib.settings import Control
 from nnlib.stage.packing import pack
@@ -24,6 +26,7 @@ from nnlib.ui.work import Done
 
 EDITED = (-1_000_000, 1_000_000)
 _TRAINING = (*classifier.Settings.model_fields, "table")  # all that a trained network rests on
+_LEARNING = tuple(name for name in classifier.Settings.model_fields if name not in DATA)
 
 
 class Screen(classifier.Settings, Look, BaseScreen):
@@ -31,12 +34,12 @@ class Screen(classifier.Settings, Look, BaseScreen):
         "drawing": Work("drawing", rests_on=("dataset",)),
         "added_classes": Work("drawing", rests_on=("dataset",)),
         "table": Work("table", uploaded_in="Your data"),
-        "model": Work("loaded model", rests_on=_TRAINING, uploaded_in="Take home"),
+        "model": Work("loaded model", rests_on=_LEARNING, uploaded_in="Take home"),
         "edits": Work("edited network", rests_on=(*_TRAINING, "model")),
         "off": Work("edited network", rests_on=(*_TRAINING, "model")),
         "schedule": Work("changes during training"),
     }
-    UNLISTED: ClassVar = ("hide", "since")
+    UNLISTED: ClassVar = ("hide", "since", "suited")
 
     table: Annotated[UploadName, Control("Table")] = ""
     model: Annotated[UploadName, Control("Loaded model")] = ""
@@ -46,6 +49,11 @@ class Screen(classifier.Settings, Look, BaseScreen):
     since: Annotated[
         int, Control("Changing after step", limits=(-1, 1_000_000), words={-1: "none"})
     ] = -1
+    suited: Annotated[  # the settings that a table moved from their defaults to its own
+        tuple[str, ...],
+        Field(max_length=len(TABLE_DEFAULTS)),
+        Control("Defaults for a table", choices={name: name for name in TABLE_DEFAULTS}),
+    ] = ()
 
     @property
     def class_count(self) -> int:
@@ -70,6 +78,25 @@ class Screen(classifier.Settings, Look, BaseScreen):
         if refused:
             refused = [*refused, "Playground's default stands in."]
         return settings.changes() | viewing, [*refused, *notes]
+
+    def suiting(self, dataset: Dataset) -> Mapping[str, Any]:
+        """What changes with this table: any of its defaults that the viewer has not overruled."""
+        if not dataset.is_measured:
+            return {}
+        if self.suited or self.model:
+            return {"suited": self.suited}
+        own = self.changes()
+        moved = {name: value for name, value in TABLE_DEFAULTS.items() if name not in own}
+        return {**moved, "suited": tuple(moved)}
+
+    def after(self, changes: Mapping[str, Any]) -> Self:
+        """A table's defaults leave with it."""
+        if changes.get("table", self.table) != self.table and not changes.get("suited"):
+            untouched = (
+                name for name in self.suited if getattr(self, name) == TABLE_DEFAULTS[name]
+            )
+            changes = {**self.defaults(*untouched, "suited"), **changes}
+        return super().after(changes)
 
     def changes_for(self, report: Report) -> Mapping[str, Any] | None:
         stay = {"at": report.at}
@@ -136,7 +163,7 @@ def run_of(desk: Desk[Screen], screen: Screen) -> Done[classifier.Run]:
     request = screen.part(classifier.Settings), own_data.dataset(desk.state, screen)
     file = uploads.current(desk.state, "model", screen)
     run = (
-        desk.compute(export.load, file, *request)
+        desk.compute(classifier.load, file, *request, own_data.table(desk.state, screen))
         if file
         else desk.compute(classifier.train, *request)
     )

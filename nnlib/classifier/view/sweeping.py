@@ -6,12 +6,12 @@ import numpy as np
 import streamlit as st
 
 from nnlib import classifier
-from nnlib.classifier.scoring import Measure, judged, score_text
+from nnlib.classifier.scoring import Measure, judged
 from nnlib.classifier.sweeps import RATES, Result, check_budget
 from nnlib.classifier.view import charts
 from nnlib.ui import cells, controls, own_data, showing, work
 from nnlib.ui.state import State
-from nnlib.wording import count, number
+from nnlib.wording import count, number, score_text
 
 
 @dataclass

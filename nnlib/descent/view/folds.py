@@ -73,7 +73,7 @@ def take_home(state: State, run: descent.Run) -> None:
         uploads.use(state, "model", file, file.key, by_hand=False, **dict(loaded.settings))
 
     files = {
-        "data.csv": lambda: dataset_csv(run.problem.dataset, run.problem.test),
+        "data.csv": lambda: dataset_csv(run.problem.dataset, run.problem.test, run.problem.train),
         "history.csv": lambda: export.history_csv(run),
         "descent.pth": lambda: export.model_bytes(run),
     }

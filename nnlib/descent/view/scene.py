@@ -13,7 +13,8 @@ from nnlib.descent.view.panels import OPTIMIZER_COLOURS
 from nnlib.engine.optimizers import OPTIMIZERS
 from nnlib.stage import plotting
 from nnlib.stage.scene import Act, Caption, Curve, Readout, Scene, Tool
-from nnlib.wording import count, number
+from nnlib.stage.tasks import task_readouts
+from nnlib.wording import count, number, score_text
 
 _TOOLS = Tool(0, "Points", BLUE, "circle"), plotting.ERASER
 
@@ -89,7 +90,8 @@ def _readouts(tracks: Sequence[panels.Track]) -> list[Readout]:
     losses, explained = run.test if held_out else run.train
     readouts = [
         Readout("Held-out loss" if held_out else "Loss", _losses(track, losses)),
-        Readout("Variance explained", list(map(explanation.explained_text, explained[frames]))),
+        Readout("Variance explained", list(map(score_text, explained[frames]))),
+        *task_readouts(run.problem.dataset, None, run.problem.train, run.problem.test, len(frames)),
     ]
     if run.is_line and len(run.problem.train):
         lines = [explanation.equation(*each) for each in run.lines[frames]]

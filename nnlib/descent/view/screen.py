@@ -107,16 +107,16 @@ def scene_arguments(desk: Desk[Screen], screen: Screen) -> tuple:
 def data_controls(state: State[Screen]) -> None:
     screen = state.screen
     uploads.switch(state, "table", "Use your table")
-    if own_data.dataset(state) is None:
+    if (table := own_data.dataset(state)) is None:
         controls.ground(state, "dataset", "drawing")
         if not is_cleared(screen.drawing):
             controls.setting(state, "noise", "points")
             controls.button(
                 state, "New sample", lambda: state.update(sample=(state.screen.sample + 1) % 10**6)
             )
-        if screen.shows_line:
-            controls.setting(state, "standardise")
-    if screen.hidden and not screen.by_hand:
+    if screen.shows_line and (table is None or not table.scaled):
+        controls.setting(state, "standardise")
+    if screen.hidden and not screen.by_hand and not own_data.has_own_split(state):
         controls.setting(state, "train_share")
 
 

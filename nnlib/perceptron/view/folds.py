@@ -16,10 +16,11 @@ from nnlib.perceptron.problem import pose
 from nnlib.perceptron.settings import MAX_TYPED_POINTS
 from nnlib.perceptron.view import charts
 from nnlib.perceptron.view.screen import MOST_CLASSES, request
-from nnlib.ui import controls, grids, own_data, showing, uploads, work
+from nnlib.ui import controls, grids, own_data, predicting, showing, uploads, work
 from nnlib.ui.state import State
+from nnlib.ui.text import escaped
 from nnlib.ui.typed import parse_number
-from nnlib.wording import count, number, vector
+from nnlib.wording import count, number, numeral, products, vector
 
 _MOST_UPDATES, _MOST_TYPED_NUMBERS = 200, 1_000
 
@@ -128,12 +129,23 @@ def check_table(dataset: Dataset) -> None:
         )
 
 
+def new_row(state: State, run: perceptron.Run) -> None:
+    dataset = run.problem.dataset
+    point = predicting.typed_row(state, dataset, run.problem.train)
+    (answer,), inputs = run.predict(point[None]), np.append(1, point)
+    rule = f"A sum above 0 means {escaped(run.problem.side_names[1])}."
+    predicting.announce(dataset, answer, rule)
+    terms = products(run.weights, inputs, most=len(inputs))
+    st.code(f"{terms} = {numeral(run.weights @ inputs)}", language=None, wrap_lines=True)
+
+
 def take_home(state: State, run: perceptron.Run) -> None:
     showing.downloads(
         {
             "data.csv": lambda: dataset_csv(
                 run.problem.dataset, run.problem.test, run.problem.train
             ),
+            **predicting.download(state, run.problem.dataset, run.problem.train, run.predict),
             "history.csv": lambda: export.history_csv(run),
             "perceptron.pth": lambda: export.model_bytes(run),
             "perceptron.py": lambda: export.script(run),
@@ -142,7 +154,8 @@ def take_home(state: State, run: perceptron.Run) -> None:
 
     def load(file: work.Done[bytes]) -> None:
         settings = state.screen.part(perceptron.Settings)
-        work.compute(perceptron.load, file, settings, own_data.dataset(state))  # or it is refused
+        data = own_data.dataset(state), own_data.table(state)
+        work.compute(perceptron.load, file, settings, *data)  # or it is refused
         uploads.use(state, "model", file, file.key)
 
     uploads.weights(state, "model", "Load a saved perceptron", load)

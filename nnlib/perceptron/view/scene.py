@@ -26,6 +26,7 @@ from nnlib.stage.scene import (
     Readout,
     Scene,
 )
+from nnlib.stage.tasks import task_readouts
 from nnlib.wording import count, percent, vector
 
 _EARLIER_LINES, _MOST_INPUTS, _DISTANCE_POINTS, _CURVE_POINTS = 12, 7, 200, 1_000
@@ -71,7 +72,9 @@ def _readouts(run: Run, beats: np.ndarray, weights: np.ndarray, final: bool) -> 
     if len(run.problem.test):
         tested = [*[""] * (len(updates) - 1), percent(run.test_accuracy, 1)]
         first = Readout("Best weights' test", tested)
-    return [first, Readout("Updates", [f"{so_far:,}" for so_far in updates])]
+    problem = run.problem
+    task = task_readouts(problem.dataset, problem.signs, problem.train, problem.test, len(updates))
+    return [first, Readout("Updates", [f"{so_far:,}" for so_far in updates]), *task]
 
 
 def _wrong_points(run: Run, weights: np.ndarray) -> Curve:

@@ -107,7 +107,9 @@ def request(state: State, screen: Screen) -> tuple[perceptron.Settings, Dataset 
 def run_of(desk: Desk[Screen], screen: Screen) -> Done[perceptron.Run]:
     settings, table, positive = request(desk.state, screen)
     if file := uploads.current(desk.state, "model", screen):
-        return desk.compute(perceptron.load, file, settings, table)
+        return desk.compute(
+            perceptron.load, file, settings, table, own_data.table(desk.state, screen)
+        )
     return desk.compute(perceptron.train, settings, table, positive)
 
 
