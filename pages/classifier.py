@@ -21,15 +21,13 @@ trained = run_of(page, screen)
 run, measure = trained.value, measure_of(trained.value.problem)
 pinned = run_of(page, page.pinned).value if page.pinned else None
 try_cures = advising.give_verdict(page, trained)
-predict = {"Predict": lambda: inspecting.new_row(state, run)}
 page.folds(
     {
-        "Results": lambda: folds.results(trained, pinned),
+        "Results": lambda: folds.results(state, trained, pinned),
         "Map of settings": lambda: sweeping.settings_map(state, measure),
         "Luck": lambda: sweeping.luck(state, measure),
         "Inspect": lambda: inspecting.fold(state, run),
         "Your data": lambda: own_data.fold(state, needs),
-        **(predict if run.problem.dataset.from_table else {}),
         "Take home": lambda: folds.take_home(state, run),
         "Code": lambda: folds.code(run),
     }

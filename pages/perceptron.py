@@ -19,14 +19,12 @@ done = run_of(page, screen)
 run, outcome = done.value, page.compute(perceptron.outcome, done).value
 page.verdict(outcome.sentence, alarm=outcome.kind not in ("solved", "loaded"))
 pinned = run_of(page, page.pinned).value if page.pinned else None
-predict = {"Predict": lambda: folds.new_row(state, run)}
 page.folds(
     {
-        "Results": lambda: folds.results(run, pinned, outcome.sentence),
+        "Results": lambda: folds.results(state, run, pinned, outcome.sentence),
         "Random orders": lambda: folds.orders(state),
         "Edit": lambda: folds.edit(state, run),
         "Your data": lambda: own_data.fold(state, needs),
-        **(predict if run.problem.dataset.from_table else {}),
         "Take home": lambda: folds.take_home(state, run),
         "Code": lambda: folds.code(run),
     }

@@ -12,6 +12,7 @@ from nnlib.data.drawing import Bounds, draw_points
 from nnlib.data.generators import SHAPES, generate
 from nnlib.data.preparation import Scale, frame_around, split, target_scale
 from nnlib.errors import InputError
+from nnlib.wording import number
 
 _FOR_REGRESSION = {"cross_entropy": "squared", "tanh_squared": "half_squared"}
 
@@ -93,6 +94,11 @@ class Problem:
         if self.dataset.regression:
             return outputs[0] * self.target_scale.spread + self.target_scale.mean
         return np.array(self.dataset.classes).take(self.predicted(outputs), mode="clip")
+
+    @property
+    def halves(self) -> list[str]:
+        """What the two colours mean in a regression."""
+        return [f"{side} {number(self.target_scale.mean[0])}" for side in ("below", "above")]
 
     @property
     def rule(self) -> str:

@@ -142,12 +142,12 @@ def train(model: nn.Sequential, inputs: Tensor, targets: Tensor, steps: int) -> 
 def score(outputs: Tensor, targets: Tensor) -> str:
     if not CLASSES:
         unexplained = (outputs - targets).square().mean() / targets.var(correction=0)
-        return f"variance explained: {1 - unexplained:.1%}"
+        return f"variance explained: {1 - unexplained:.3f}"
     if outputs.shape[1] == 1:
         right = (outputs > CUT_OFF) == (targets > 0)
     else:
         right = outputs.argmax(dim=1) == targets.argmax(dim=1)
-    return f"accuracy: {right.float().mean():.1%}"
+    return f"accuracy: {right.float().mean():.3f}"
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """What a viewer can change about the classifier's training. The defaults are the circle recipe."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator
 
@@ -20,12 +20,12 @@ MAX_CLASSES, MAX_DEPTH, MAX_WIDTH, MAX_CHANGES = 10, 6, 64, 20
 _WIDTHS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 32, 48, MAX_WIDTH)
 _PENALTIES = (0, *log_stops(1e-5, 1, (1, 3)))
 INPUT_LABELS = {name: text.format(x1="x1", x2="x2") for name, text in INPUTS.items()}
-TABLE_DEFAULTS = {  # the recipe would learn a table's noise by heart
+TABLE_DEFAULTS: dict[str, Any] = {  # the recipe would learn a table's noise by heart
     "learning_rate": 0.003,
     "steps": 4_000,
     "start": "xavier",
     "loss": "cross_entropy",
-    "l2": 0.02,
+    "l2": 0.04,
 }
 
 

@@ -2,7 +2,8 @@
 
 Format 1 is a dictionary for `torch.load(weights_only=True)`: `format`, `lesson`, `state_dict` (of a
 Sequential, in float64, for inputs in the user's own units) and plain facts such as the activation.
-Format 2 adds `preparation`, which says how a table becomes those inputs.
+Format 2 adds `preparation`, which says how a table becomes those inputs, and the classifier's
+`data`, penalties and cut-off.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,8 @@ FORMATS = 1, 2
 
 def to_bytes(lesson: str, layers: Sequence[Layer], **facts: Any) -> bytes:
     state = to_module(layers, "linear").state_dict()
-    oldest = 2 if "preparation" in facts else 1  # so that an earlier release opens what it can
+    # An earlier release can then open whatever it would understand in full.
+    oldest = 2 if {"preparation", "data"} & set(facts) else 1
     return weights_file.to_bytes({"format": oldest, "lesson": lesson, "state_dict": state, **facts})
 
 

@@ -117,9 +117,8 @@ def question(state: State, needs: Needs, place: DeltaGenerator) -> None:
         _use(state, draft, opened.value, read.value, needs)
         state.own(Draft).become(draft)
 
-    asked = Control(
-        "Which column should be predicted?", choices={name: name for name in upload.doubts}
-    )
+    columns = {name: name for name in upload.doubts}
+    asked = Control("Which column should be predicted?", choices=columns)
     with place.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(f"**{asked.label}**", width="content")
         controls.widget(

@@ -19,12 +19,22 @@ from nnlib.wording import numeral
 @dataclass
 class Typed:
     cells: dict[str, str] = field(default_factory=dict)  # by column
+    wanted: bool = False
+
+
+def is_wanted(state: State, dataset: data.Dataset) -> bool:
+    """The switch that unfolds the boxes, for a table."""
+    if not dataset.from_table:
+        return False
+    typed, control = state.own(Typed), Control("Predict a new row")
+    controls.widget(state, "new_row", control, typed.wanted, partial(setattr, typed, "wanted"))
+    return typed.wanted
 
 
 def typed_row(state: State, dataset: data.Dataset, train: np.ndarray) -> np.ndarray:
     """A box for each column, and the row [features] that they hold."""
     preparation, typed = data.Preparation.of(dataset, train), state.own(Typed).cells
-    st.caption("Type a new row. An empty cell is filled from the training rows.")
+    st.caption("An empty cell is filled from the training rows.")
     cells = {}
     with st.container(horizontal=True):
         for column in dataset.columns:

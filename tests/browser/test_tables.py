@@ -86,7 +86,9 @@ def test_the_first_screen_asks_and_a_typed_row_is_predicted(visit):
     expect(viewer.stage).to_contain_text("Predicting age from 3 columns.")
     expect(viewer.button("That one")).to_have_count(0)
 
-    viewer.fold("Predict")
+    viewer.fold("Results")
+    with viewer.rerun():
+        viewer.panel.get_by_text("Predict a new row").click()
     viewer.choose("gender", "M")
     viewer.sees("gender = M: 1")
     viewer.sees("Predicted age:")

@@ -181,7 +181,7 @@ def test_a_model_takes_the_users_own_units_and_loads_again(features, inputs):
         export.load(export.model_bytes(run))
 
 
-def test_saved_format_1_is_fixed():
+def test_saved_format_2_is_fixed():
     saved = torch.load(io.BytesIO(export.model_bytes(train(steps=5))), weights_only=True)
     nn.Sequential(nn.Linear(2, 11), nn.ReLU(), nn.Linear(11, 1)).load_state_dict(
         saved.pop("state_dict")
@@ -192,8 +192,13 @@ def test_saved_format_1_is_fixed():
         "loss": "squared",
         "features": ["x1", "x2"],
         "classes": ["0", "1"],
+        "l1": 0,
+        "l2": 0.01,
+        "cut_off": 0.5,
     }
-    assert saved == {"format": 1, "lesson": "classifier", **facts}
+    points = {"dataset": "circle", "classes": 3, "points": 600, "noise": 0, "sample": 2}
+    facts["data"] = points | {"drawing": "", "added_classes": 0, "train_share": 0.5}
+    assert saved == {"format": 2, "lesson": "classifier", **facts}
 
 
 @pytest.mark.parametrize(

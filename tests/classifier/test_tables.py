@@ -54,7 +54,7 @@ def test_the_script_prints_the_pages_loss_and_score(capsys, label):
     exec(export.script(run), {"__name__": "__main__"})
     printed = capsys.readouterr().out.split()
     assert float(printed[1]) == pytest.approx(run.loss, rel=1e-3)
-    assert float(printed[-1][:-1]) == pytest.approx(100 * run.test_accuracy, abs=0.1)
+    assert float(printed[-1]) == pytest.approx(run.test_accuracy, abs=0.001)
 
 
 def test_reliance_is_what_shuffling_a_column_costs(homes):
@@ -98,13 +98,13 @@ def test_a_saved_model_takes_another_table_with_its_own_fills_and_categories(hom
 
 
 def test_a_tables_defaults_leave_with_it_and_the_viewers_own_stay(homes):
-    state = State("classifier", Screen, {"l2": "0.02", "steps": "700"})
+    state = State("classifier", Screen, {"l2": "0.04", "steps": "700"})
     state.update(table="a1", **state.screen.suiting(homes.problem.dataset))
     assert (state.screen.start, state.screen.steps) == ("xavier", 700)
     state.update(learning_rate=0.001, loss="half_squared")
     state.update(table="b2", **state.screen.suiting(homes.problem.dataset))
     assert (state.screen.start, state.screen.learning_rate) == ("xavier", 0.001)
     state.update(table="")
-    assert state.address == {"l2": "0.02", "steps": "700", "loss": "half_squared"}
+    assert state.address == {"l2": "0.04", "steps": "700", "loss": "half_squared"}
     state.undo()
     assert (state.screen.table, state.screen.start) == ("b2", "xavier")

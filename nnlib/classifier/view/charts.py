@@ -79,8 +79,7 @@ def boundary(run: Run) -> Figure:
 
     rows = dataset.sample_rows(_MOST_POINTS)
     classes = problem.targets(rows)[:, 0] > 0 if dataset.regression else dataset.class_index[rows]
-    middle = number(problem.target_scale.mean[0])
-    names = dataset.classes or (f"below {middle}", f"above {middle}")
+    names = dataset.classes or problem.halves
     markers = figures.class_markers(dataset.points[rows], classes, names, 5)
     axes = figures.plane_axes(dataset.feature_names, problem.bounds, not dataset.from_table)
     title = "Predicted values" if dataset.regression else "Decision boundary"

@@ -6,15 +6,19 @@ from nnlib import classifier
 from nnlib.charts import figures
 from nnlib.classifier import export, loading
 from nnlib.classifier.scoring import measure_of
-from nnlib.classifier.view import charts
+from nnlib.classifier.view import charts, inspecting
 from nnlib.data.export import dataset_csv
 from nnlib.ui import own_data, predicting, showing, uploads, work
 from nnlib.ui.state import State
 from nnlib.wording import count, number
 
 
-def results(trained: work.Done[classifier.Run], pinned: classifier.Run | None) -> None:
+def results(
+    state: State, trained: work.Done[classifier.Run], pinned: classifier.Run | None
+) -> None:
     run, problem = trained.value, trained.value.problem
+    if predicting.is_wanted(state, problem.dataset):
+        inspecting.new_row(state, run)
     split = f"{count(len(problem.train), 'training point')}, and none left for a test."
     if len(problem.test):
         split = (

@@ -34,6 +34,9 @@ def scene(run: Run, look: Look | None = None, paired: bool = False, final: bool 
 
     drawable = not (dataset.from_table or dataset.regression or replaced)
     prefix = "" if dataset.from_table or len(dataset.classes) > 4 else "Class "
+    names = [f"{prefix}{name}" for name in dataset.classes]
+    if dataset.regression and dataset.is_measured:
+        names = run.problem.halves
     act = Act(
         run.steps,
         panels,
@@ -48,7 +51,7 @@ def scene(run: Run, look: Look | None = None, paired: bool = False, final: bool 
         if replaced
         else f"The decision boundary over the data, and {described}",
         rate=9,
-        legend=plotting.class_tools([f"{prefix}{name}" for name in dataset.classes], drawable),
+        legend=plotting.class_tools(names, drawable),
         drawable=drawable,
         unfolds=look.view != "network",
     )

@@ -56,6 +56,12 @@ class Screen(classifier.Settings, Look, BaseScreen):
     ] = ()
 
     @property
+    def unlisted(self) -> tuple[str, ...]:
+        """Also a table's default loss, which a regression does not use."""
+        is_default = "loss" in self.suited and self.loss == TABLE_DEFAULTS["loss"]
+        return (*self.UNLISTED, "loss") if is_default else self.UNLISTED
+
+    @property
     def class_count(self) -> int:
         return (self.classes if self.dataset == "many_clouds" else 2) + self.added_classes
 
