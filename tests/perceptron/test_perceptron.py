@@ -135,7 +135,7 @@ def test_a_table_is_scaled_and_answered_in_its_own_units():
         run.problem.scale.mean, dataset.points[run.problem.train].mean(axis=0)
     )
     saved = export.model_bytes(run)
-    assert torch.load(io.BytesIO(saved), weights_only=True)["format"] == 1
+    assert torch.load(io.BytesIO(saved), weights_only=True)["format"] == 2
     np.testing.assert_allclose(perceptron.load(saved, None, dataset).best, run.best, atol=1e-9)
 
 
