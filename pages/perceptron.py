@@ -19,9 +19,16 @@ done = run_of(page, screen)
 run, outcome = done.value, page.compute(perceptron.outcome, done).value
 page.verdict(outcome.sentence, alarm=outcome.kind not in ("solved", "loaded"))
 pinned = run_of(page, page.pinned).value if page.pinned else None
+
+
+def results() -> None:
+    folds.new_row(state, run)
+    folds.results(run, pinned, outcome.sentence)
+
+
 page.folds(
     {
-        "Results": lambda: folds.results(state, run, pinned, outcome.sentence),
+        "Results": results,
         "Random orders": lambda: folds.orders(state),
         "Edit": lambda: folds.edit(state, run),
         "Your data": lambda: own_data.fold(state, needs),

@@ -25,9 +25,7 @@ from nnlib.wording import count, number, numeral, products, vector
 _MOST_UPDATES, _MOST_TYPED_NUMBERS = 200, 1_000
 
 
-def results(state: State, run: perceptron.Run, pinned: perceptron.Run | None, outcome: str) -> None:
-    if predicting.is_wanted(state, run.problem.dataset):
-        _new_row(state, run)
+def results(run: perceptron.Run, pinned: perceptron.Run | None, outcome: str) -> None:
     st.caption(f"{outcome} The best weights are {vector(run.weights)}.")
     picture, table = st.columns(2)
     with picture:
@@ -131,8 +129,10 @@ def check_table(dataset: Dataset) -> None:
         )
 
 
-def _new_row(state: State, run: perceptron.Run) -> None:
+def new_row(state: State, run: perceptron.Run) -> None:
     dataset = run.problem.dataset
+    if not predicting.is_wanted(state, dataset):
+        return
     point = predicting.typed_row(state, dataset, run.problem.train)
     (answer,), inputs = run.predict(point[None]), np.append(1, point)
     rule = f"A sum above 0 means {escaped(run.problem.side_names[1])}."
