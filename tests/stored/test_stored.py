@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from llvmlite.binding import get_host_cpu_features
 
-from nnlib import classifier, forward, perceptron
+from nnlib import classifier, data, forward, perceptron
 from nnlib.classifier import export as classifier_export
 from nnlib.forward import export as forward_export
 from nnlib.lessons import LESSONS
@@ -64,3 +64,10 @@ def test_a_saved_forward_network_opens():
 def test_a_saved_classifier_opens():
     run = classifier_export.load(HERE / "classifier_1.pt", classifier.Settings(activation="tanh"))
     assert run.loss == pytest.approx(0.08756, abs=1e-5)
+
+
+def test_a_saved_classifier_of_a_table_opens():
+    table = data.open_table(b"kind,colour,width\napple,red,\nlemon,yellow,50 mm\napple,red,70 mm\n")
+    run = classifier.load(HERE / "classifier_2.pt", None, table.read().dataset, table)
+    assert run.predictions.tolist() == ["apple", "lemon", "apple"]
+    assert run.problem.dataset.points[0].tolist() == [60, 0]

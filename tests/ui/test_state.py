@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from nnlib import classifier, forward
-from nnlib.data import drawing
+from nnlib.data import Dataset, drawing
 from nnlib.lessons import LESSONS
 from nnlib.ui import failures, links, work
 from nnlib.ui.reports import Kept, Report
@@ -16,6 +16,7 @@ from nnlib.ui.state import State
 from tests.screens import experiments_of, opened, screen_of
 
 SHARE = st.integers(1, 239).map(lambda place: place / 240)
+TABLE = Dataset([[1], [2]], [0, 1], from_table=True)
 GROUNDS = {
     "perceptron": [{"dataset": name} for name in ("and", "clouds", "target")],
     "forward": [example.changes for example in forward.EXAMPLES.values()],
@@ -75,6 +76,18 @@ def machine(lesson):
             if lesson == "classifier":
                 self.state.receive(Report(name="set", setting=f"l1.{step}", value=value))
                 self.made()
+
+        @rule(name=st.sampled_from(["", "a1", "b2"]))
+        def bring_a_table(self, name):
+            if lesson == "classifier":
+                suiting = self.state.screen.suiting(TABLE) if name else {}
+                self.state.update(table=name, **suiting)
+                self.made()
+
+        @invariant()
+        def a_tables_defaults_need_a_table(self):
+            if lesson == "classifier":
+                assert self.state.screen.table or not self.state.screen.suited
 
         @rule()
         def clear(self):
