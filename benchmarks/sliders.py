@@ -12,6 +12,7 @@ from benchmarks import driver
 from benchmarks.report import figure
 
 _HERE = Path(__file__).parent
+BARE_PAGE = *driver.STREAMLIT, _HERE / "bare_page.py"
 _FIRST_PICTURE = {"car": 1}  # and 0.6 for the others
 # To the whole scene and to the last visible chart, when sliders answered only on release.
 _RELEASE = {
@@ -30,7 +31,7 @@ def main() -> None:
     with (
         driver.chromium() as browser,
         driver.serve() as app,
-        driver.serve([*driver.STREAMLIT, _HERE / "bare_page.py"]) as bare_app,
+        driver.serve(BARE_PAGE) as bare_app,
     ):
         driver.open_page(browser, app.url, ".stage[data-scene] >> nth=4").close()
         bare = open_timed(browser, bare_app.url, ".js-plotly-plot")
@@ -121,12 +122,23 @@ def _released(page: Page) -> dict[str, float]:
     return times
 
 
+def bare_release(bare: Page) -> float:
+    """The yardstick: milliseconds from releasing the bare page's slider to its new chart."""
+    track = bare.get_by_role("group", name="Learning rate", exact=True).bounding_box()
+    assert track
+    bare.mouse.move(
+        track["x"] + 7 + next(_seeds) % 29 / 29 * (track["width"] - 14),
+        track["y"] + track["height"] / 2,
+    )
+    bare.mouse.down()
+    bare.wait_for_timeout(100)
+    return _released(bare)["charts"]
+
+
 def _first_and_release(browser: Browser, url: str, lesson: str, bare: Page) -> None:
     """A press straight onto another stop, with no hovering first, and a release 0.1 s later."""
     page = open_timed(browser, f"{url}?seed={next(_seeds)}")
     page.evaluate("watchStops()")
-    track = bare.get_by_role("group", name="Learning rate", exact=True).bounding_box()
-    assert track
     times: dict[str, list[float]] = {"first": [], "stage": [], "charts": [], "bare": []}
     for part in "first", "stage", "charts":
         if part == "charts":
@@ -142,13 +154,7 @@ def _first_and_release(browser: Browser, url: str, lesson: str, bare: Page) -> N
                 _released(page)
                 page.evaluate("stops.length = 0")
                 times[part].append(waited)
-                bare.mouse.move(
-                    track["x"] + 7 + next(_seeds) % 29 / 29 * (track["width"] - 14),
-                    track["y"] + track["height"] / 2,
-                )
-                bare.mouse.down()
-                bare.wait_for_timeout(100)
-                times["bare"].append(_released(bare)["charts"])
+                times["bare"].append(bare_release(bare))
             else:
                 page.wait_for_timeout(100)
                 times[part].append(_released(page)[part])

@@ -101,3 +101,25 @@ window.delayNetwork = (milliseconds) => {
     setTimeout(() => send.call(this, message), milliseconds);
   };
 };
+
+window.toLastStep = () => {
+  const { playback } = findStage().player;
+  playback.seek(playback.last);
+};
+
+// Times a talk from the clicker's press to the frame that shows the next screen.
+window.timeTurn = () => {
+  const stage = findStage();
+  const shown = () => [stage.dataset.scene, stage.querySelector(".place").textContent];
+  const before = shown();
+  window.turn = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("The screen did not change")), 15000);
+    const watch = (start) =>
+      requestAnimationFrame(() =>
+        shown().every((now, at) => now !== before[at])
+          ? afterPaint(() => resolve(performance.now() - start))
+          : watch(start),
+      );
+    addEventListener("keydown", ({ timeStamp }) => watch(timeStamp), { once: true, capture: true });
+  });
+};
