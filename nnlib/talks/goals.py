@@ -40,5 +40,5 @@ def shortfalls(goal: str, measures: Mapping[str, str]) -> list[str]:
         if (shown := known.get(condition.measure.casefold())) is None:
             short.append(f"this screen has no figure or setting called {condition.measure}")
         elif not condition.holds_for(shown):
-            short.append(f"{condition.measure} is {shown or 'not known'}")
+            short.append(f"{condition.measure} {shown or 'not known'}")
     return short

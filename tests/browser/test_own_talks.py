@@ -85,11 +85,11 @@ def test_the_next_screen_needs_no_server(visit):
 def test_a_goal_is_checked_and_work_on_it_is_kept(visit):
     viewer = visit(f"{LINK}&screen=2")
     goal = viewer.stage.locator(".goal")
-    expect(goal).to_contain_text("Not yet: Test accuracy is")
+    expect(goal).to_contain_text("Not yet: Test accuracy ")
     assert viewer.stage.locator(".control").count() == 2
     expect(viewer.button("Clear")).to_be_hidden()
     expect(viewer.stage).not_to_contain_text(re.compile("Click|Erase"), use_inner_text=True)
-    for neurons, verdict in ("11", "Not yet: neurons is 11."), ("8", "Reached."):
+    for neurons, verdict in ("11", "Not yet: neurons 11."), ("8", "Reached."):
         with viewer.new_scene():
             viewer.stage.get_by_role("textbox", name="Hidden size").click()
             viewer.page.keyboard.type(f"{neurons}\n")

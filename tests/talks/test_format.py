@@ -124,9 +124,9 @@ def test_a_goal_names_what_falls_short():
     assert goals.shortfalls(goal, shown) == []
     shown |= {"Test accuracy": "–", "neurons": "1,024", "Dataset": "Circle"}
     assert goals.shortfalls(goal, shown) == [
-        "test accuracy is –",
-        "neurons is 1,024",
-        "Dataset is Circle",
+        "test accuracy –",
+        "neurons 1,024",
+        "Dataset Circle",
     ]
     assert goals.shortfalls("Loss at most 1e-4", {"Loss": "3.5e-05"}) == []
     assert "no figure or setting called Los" in goals.shortfalls("Los at most 1", shown)[0]
