@@ -26,7 +26,7 @@ class Condition(NamedTuple):
 
 
 def conditions(goal: str) -> list[Condition]:
-    parts = [part.strip() for part in goal.split(";") if part.strip()]
+    parts = [part.strip() for part in goal.rstrip(".").split(";") if part.strip()]
     matches = [_BOUND.fullmatch(part) or _EQUAL.fullmatch(part) for part in parts]
     if not all(matches):
         raise InputError("Write a goal like this: Test accuracy at least 95%; neurons at most 8.")

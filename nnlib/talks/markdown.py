@@ -12,7 +12,8 @@ from nnlib.talks.talk import Slide, Talk
 FORMAT = 1
 MOST_BYTES = 100_000
 _FORMAT_LINE = re.compile(r"Neural Lab talk, format (\d{1,6})\.?")
-_FIELD = re.compile(r"[-*+]\s+(link|steps|controls|goal)\s*:(.*)", re.IGNORECASE)
+_FIELD = re.compile(r"[-*+]\s+\**(link|steps|controls|goal)\**\s*:\**(.*)", re.IGNORECASE)
+_WRAPPED = re.compile(r"\[[^]]*\]\((.*)\)")  # a link as Markdown writes one
 _OF_THE_VIEWER = "at", "present", "tab", "extra"  # in a link from Share, and no part of a screen
 
 
@@ -37,11 +38,12 @@ def _blocks(slide: Slide) -> Iterator[str]:
 
 
 def steps_text(steps: tuple[float, ...]) -> str:
-    return ", ".join(f"{step:.10g}" for step in steps)
+    return ", ".join(f"{step:.6f}".rstrip("0").rstrip(".") for step in steps)
 
 
 def read_steps(text: str) -> tuple[float, ...]:
-    words = [word for word in re.split(r",\s+|\s+", text.strip(" ,")) if word]
+    between = r",(?!\d{3}\b)|\s"  # 1,000 could be one step or two
+    words = [word for word in re.split(between, text.strip(" .")) if word]
     if not all(re.fullmatch(r"\d+(\.\d+)?", word) for word in words):
         raise InputError("Write steps like this, with no commas inside a number: 0, 25, 1000.")
     return tuple(map(float, words))
@@ -89,9 +91,11 @@ def _slide(lines: list[str]) -> Slide:
         if found := _FIELD.fullmatch(line):
             if found[1].lower() in fields:
                 raise InputError(f'It has "{found[1]}" twice. Start each screen with "## ".')
-            fields[found[1].lower()] = found[2].strip()
+            fields[found[1].lower()] = found[2].strip(" \t`")
         elif line.startswith(">"):
             reveal.append(line[1:])
+        elif re.match(r"#{3,}\s", line):
+            raise InputError('Its only heading is its title. Start each screen with "## ".')
         elif re.match(r"[-*+]\s+\w+:", line):
             raise InputError("Its list can have only Link, Steps, Controls and Goal.")
         else:
@@ -103,14 +107,15 @@ def _slide(lines: list[str]) -> Slide:
         chosen["steps"] = read_steps(fields["steps"])
     if "controls" in fields:
         names = fields["controls"].lower().replace(",", " ").split()
-        chosen["controls"] = tuple(name for name in names if name != "none")
+        chosen["controls"] = tuple(name for name in dict.fromkeys(names) if name != "none")
     chosen |= {"title": lines[0][2:], "caption": " ".join(caption), "reveal": " ".join(reveal)}
     return replace(slide_at(fields["link"]), **chosen)
 
 
 def slide_at(link: str) -> Slide:
     """Only the link's last part counts, so one from any copy of the app will do."""
-    path, _, query = link.strip("<>").partition("?")
+    wrapped = _WRAPPED.fullmatch(link)
+    path, _, query = (wrapped[1] if wrapped else link).strip("<>").partition("?")
     pairs = dict(parse_qsl(query, keep_blank_values=True))
     paused = read_steps(pairs["at"]) if pairs.get("at", "-1") != "-1" else ()
     kept = {name: text for name, text in pairs.items() if name not in _OF_THE_VIEWER}

@@ -45,6 +45,18 @@ def test_a_file_written_by_hand_reads_as_meant():
     assert talks.from_markdown(BY_HAND.encode()) == WEEK_3
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "- **Link:** [The car](https://example.org/car?seed=2)\n- **Steps**: 0,25, 1000.",
+        "- Link: `/car?seed=2`\n- Steps: 0 25,1000",
+    ],
+)
+def test_markdowns_own_ways_of_writing_are_read(lines):
+    (slide,) = talks.from_markdown(f"{HEAD}## A\n{lines}\n- Controls: steps, steps").slides
+    assert slide == talks.Slide("car", "seed=2", "A", steps=(0, 25, 1000), controls=("steps",))
+
+
 def test_a_format_1_link_still_opens():
     assert talks.from_link(STORED_LINK) == WEEK_3
 
@@ -80,7 +92,8 @@ def test_any_talk_comes_back_from_its_file_and_its_link(talk):
         (HEAD + "- Link: /car", "must start with"),
         (HEAD + "## A\n- Link: /car\n" * 61, "60 screens"),
         (HEAD + "## A\nno link", "Screen 1: It needs a line"),
-        (HEAD + "## A\n- Link: /car\n### B\n- Link: /car", "twice"),
+        (HEAD + "## A\n- Link: /car\nB\n- Link: /car", "twice"),
+        (HEAD + "## A\n- Link: /car\n### B\nWords", "only heading"),
         (HEAD + "## A\n- Link: javascript:alert(1)", "must lead to one of"),
         (HEAD + "## A\n- Link: /car\n- Step: 3", "only Link, Steps"),
         (HEAD + "## A\n- Link: /car\n- Steps: 1,000", "no commas inside"),
@@ -128,5 +141,5 @@ def test_a_goal_names_what_falls_short():
         "neurons 1,024",
         "Dataset Circle",
     ]
-    assert goals.shortfalls("Loss at most 1e-4", {"Loss": "3.5e-05"}) == []
+    assert goals.shortfalls("Loss at most 1e-4.", {"Loss": "3.5e-05"}) == []
     assert "no figure or setting called Los" in goals.shortfalls("Los at most 1", shown)[0]
