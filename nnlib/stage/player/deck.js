@@ -20,7 +20,11 @@ export class Deck {
     if (!this.talk) return playback.step(direction);
     if (this.heading) return this.presses.push(direction);
     const steps = committed.steps.numbers;
-    const frameOf = (step) => steps.findLastIndex((each) => each <= step);
+    const frameOf = (step) =>
+      Math.max(
+        0,
+        steps.findLastIndex((each) => each <= step),
+      );
     const stops = [...this.talk.steps.map(frameOf), playback.last];
     const from = playback.pace ? playback.goal : playback.frame;
     const next = direction > 0 ? stops.find((at) => at > from) : stops.findLast((at) => at < from);

@@ -20,16 +20,21 @@ function painter(stage, width) {
   const height = (62 * unit * view.canvas.height) / view.canvas.width;
   const settings = [...stage.controls.said, stage.options.summary].filter(Boolean).join(" · ");
 
+  const writeLine = (text, weight, size, down) => {
+    const font = (share) => `${weight} ${share * size * unit}px ${theme.font}`;
+    context.font = font(1);
+    context.font = font(Math.min(1, (62 * unit) / context.measureText(text).width));
+    context.fillText(text, width / 2, down * unit);
+  };
+
   return (position) => {
     view.draw(position);
     context.fillStyle = theme.paper;
     context.fillRect(0, 0, canvas.width, canvas.height);
     context.drawImage(view.canvas, unit, 16 * unit - height / 2, 62 * unit, height);
     Object.assign(context, { fillStyle: theme.ink, textAlign: "center" });
-    context.font = `600 ${1.4 * unit}px ${theme.font}`;
-    context.fillText(momentLine(scene, Math.ceil(position)), width / 2, 33.1 * unit, 62 * unit);
-    context.font = `${unit}px ${theme.font}`;
-    context.fillText(settings, width / 2, 35 * unit, 62 * unit);
+    writeLine(momentLine(scene, Math.ceil(position)), 600, 1.4, 33.1);
+    writeLine(settings, 400, 1, 35);
     return context;
   };
 }
@@ -38,6 +43,7 @@ function download(blob, name) {
   const link = Object.assign(document.createElement("a"), { download: name });
   link.href = URL.createObjectURL(blob);
   link.click();
+  URL.revokeObjectURL(link.href);
 }
 
 export function savePicture(stage) {

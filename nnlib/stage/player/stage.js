@@ -1,24 +1,18 @@
 // The component: joins scene, view, clock and controls, and reports what the viewer does.
+import { listenToButtons, offerActions } from "./actions.js";
 import { Controls } from "./controls.js";
 import { Cursor } from "./cursor.js";
 import { Curves } from "./curves.js";
 import { Deck } from "./deck.js";
-import { focusWhenInView, listenForKeys, returnFocusAfterDialog } from "./keys.js";
+import { fit } from "./fitting.js";
+import { focusWhenInView, listenForKeys } from "./keys.js";
 import { Playback } from "./playback.js";
 import { Pointer } from "./pointer.js";
 import { Previews } from "./previews.js";
-import { saveAnimation, savePicture } from "./saving.js";
-import { fillButtons, fillLegend, followPlayhead } from "./toolbar.js";
+import { fillLegend, followPlayhead } from "./toolbar.js";
 import { readOptions, readScene, payloadOf } from "./unpack.js";
 import { View } from "./view.js";
 import { writeMoment, writeSentence } from "./words.js";
-
-const STILL_HEIGHT = 210;
-const PHONE = 640; // px of the stage's width, below which its parts are stacked
-const COMPACT = 1100; // px, below which a stage that fills a frame has no side
-// What the picture leaves of the window's height: px for the page, and ems for the stage's own rows.
-const ROOM = { normal: [104, 12.4], large: [60, 11.2], phone: [60, 20], compact: [0, 13.2] };
-const FILLING_MARGIN = 14; // px, in place of the page's, for a stage that is alone in its window
 
 const stepInAddress = () => Number(new URLSearchParams(location.search).get("at") ?? -1);
 
@@ -27,7 +21,7 @@ class Stage {
   trial = null; // while the viewer tries a change: find() gives its scene, if that has arrived
   reports = []; // that Python has yet to answer
 
-  constructor(root, { leads, fills, guest }) {
+  constructor(root, { leads, fills, guest, offline }) {
     const parts = {};
     this.part = (name) => (parts[name] ??= root.querySelector(`.${name}`));
     this.element = this.part("stage");
@@ -42,40 +36,12 @@ class Stage {
     this.previews = new Previews(this);
     this.deck = new Deck(this, (options, bytes) => openOn(root, options, bytes));
 
-    const dialog = (name) => () => {
-      this.playback.seek(this.playback.frame);
-      this.report({ name, value: this.step });
-      returnFocusAfterDialog(this.part(name), signal);
-    };
-    const actions = {
-      play: () => this.playback.toggle(),
-      back: () => this.deck.step(-1),
-      forward: () => this.deck.step(1),
-      undo: () => this.report({ name: "undo" }),
-      clear: () => this.report({ name: "clear" }),
-      cure: () => this.report(this.verdict.button.report),
-      details: () => {
-        this.detailed = !this.detailed;
-        this.refresh(true);
-      },
-      share: dialog("share"),
-      add: dialog("add"),
-      file: dialog("file"),
-      png: () => savePicture(this),
-      gif: () => saveAnimation(this, this.part("gif")),
-      save: () => {
-        const open = !this.part("saving").toggleAttribute("hidden");
-        this.part("save").setAttribute("aria-expanded", open);
-      },
-    };
-    for (const [name, action] of Object.entries(actions)) this.part(name).onclick = action;
-    this.part("scrubber").oninput = ({ target }) => this.playback.seek(+target.value);
-    this.part("speed").onchange = ({ target }) => (this.playback.speed = +target.value);
+    listenToButtons(this, signal);
     listenForKeys(this, root.host, signal);
 
     if (leads) {
       // Back and Forward bring their own paused step, whether or not the scene changes.
-      addEventListener("popstate", () => this.goTo(stepInAddress()), { signal });
+      if (!offline) addEventListener("popstate", () => this.goTo(stepInAddress()), { signal });
       addEventListener("neural-lab-parcel", ({ detail }) => this.open(detail), { signal });
       // In a frame, as on Community Cloud, keys go to the outer page until this one has the focus.
       if (top !== self && !fills) focus();
@@ -126,26 +92,8 @@ class Stage {
     this.pointer.forget();
     this.view.locked = Boolean(options.locked || !options.leads);
 
-    const { controls = [], buttons = [], without = [], summary = "", undo } = options;
-    this.element.classList.toggle("large", Boolean(options.large));
-    this.element.classList.toggle(
-      "alone",
-      !controls.length && !(options.leads && scene.acts[0].readouts.length),
-    );
-    this.part("save").hidden = !options.leads;
-    for (const name of ["share", "add", "file"])
-      this.part(name).hidden = !options.leads || Boolean(options.offline);
-    this.part("summary").textContent = summary;
-    Object.assign(this.part("undo"), {
-      textContent: undo || "Undo",
-      disabled: !undo,
-      hidden: !undo && (!scene.drawable || Boolean(options.locked)),
-    });
-    fillButtons(this, buttons);
-    this.part("transport").hidden = without.includes("transport");
-    this.part("play").hidden = without.includes("play");
-    this.part("back").hidden = this.part("forward").hidden = without.includes("step");
-    this.controls.update(controls);
+    offerActions(this, scene);
+    this.controls.update(options.controls ?? []);
 
     const { playback } = this;
     const midway = this.scene && playback.frame < playback.last;
@@ -235,35 +183,7 @@ class Stage {
   /** Lay out and draw at once, so that a resized canvas is never seen blank. */
   refresh(always = false) {
     if (!this.scene || !this.element.clientWidth) return;
-    const phone = this.element.clientWidth < PHONE;
-    this.element.classList.toggle("phone", phone);
-    const { fills, large } = this.options;
-    const compact = Boolean(fills) && !phone && this.element.clientWidth < COMPACT;
-    this.element.classList.toggle("compact", compact);
-    const style = getComputedStyle(this.part("ruler"));
-    const [em, width] = [parseFloat(style.fontSize), this.part("holder").clientWidth];
-    const theme = {
-      ink: style.color,
-      paper: style.backgroundColor,
-      border: style.borderColor,
-      font: style.fontFamily,
-      size: Math.round(0.8 * em),
-    };
-    const signature = [width, innerHeight, devicePixelRatio, ...Object.values(theme)].join();
-    if (!always && signature === this.signature) return;
-    this.signature = signature;
-
-    const [page, ems] = ROOM[phone ? "phone" : compact ? "compact" : large ? "large" : "normal"];
-    const pixels = fills ? FILLING_MARGIN : page;
-    const shelf = phone ? this.part("shelf").offsetHeight : 0;
-    const tallest = this.scene.still
-      ? STILL_HEIGHT
-      : Math.max(282, innerHeight - pixels - shelf - ems * em);
-    this.view.arrange(this.scene, width, tallest, theme, this.detailed);
-    this.part("details").hidden = !this.view.foldsPanels;
-    this.part("details").setAttribute("aria-expanded", this.detailed);
-    this.curves.arrange(this.scene, theme);
-    this.show();
+    if (fit(this, always)) this.show();
   }
 
   redraw() {
