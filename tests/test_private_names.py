@@ -17,6 +17,7 @@ import torch
 from numba.core.errors import NumbaError
 from streamlit.testing.v1 import AppTest
 
+from nnlib import perceptron
 from nnlib.charts import figures
 from nnlib.engine import weights_file
 from nnlib.engine.compiler import kernel
@@ -139,7 +140,7 @@ def test_the_command_is_streamlits():
 
 
 @needs(
-    *(f"nnlib/ui/{file}.py" for file in ("page", "showing", "work")),
+    *(f"nnlib/ui/{file}.py" for file in ("desk", "sheet", "showing", "talking/slides", "work")),
     names="streamlit.delta_generator",
 )
 def test_a_container_is_a_delta_generator():
@@ -148,6 +149,12 @@ def test_a_container_is_a_delta_generator():
     from streamlit.delta_generator import DeltaGenerator
 
     assert isinstance(st.sidebar, DeltaGenerator)
+
+
+@needs("nnlib/notebook.py", names="_repr_html_")
+def test_a_notebook_finds_a_runs_player():
+    """IPython documents this name, and calls it to display a value."""
+    assert perceptron.train()._repr_html_().startswith("<iframe")
 
 
 @needs("benchmarks/viewer.py", names="streamlit.proto")

@@ -30,6 +30,7 @@ class Staged(NamedTuple):
     buttons: Sequence[Button] = ()
     without: Sequence[str] = ()  # can name "play", "step" and the whole "transport"
     dialogs: Callable[[], None] = lambda: None  # opens whatever was clicked
+    answers: Callable[[], None] | None = None  # a quiz's boxes, beside the stage
 
 
 class Desk(Generic[Screen]):

@@ -28,7 +28,7 @@ class Page(Sheet[Screen]):
         self._experiments = {experiment.question: experiment for experiment in experiments}
         self._quiz, self._verdicts = False, 0
         self._scene: str | None = None
-        self._toolbar.title(self._lesson.title, anchor=False)
+        self.bar.title(self._lesson.title, anchor=False)
 
     def toolbar(
         self,
@@ -39,7 +39,7 @@ class Page(Sheet[Screen]):
     ) -> None:
         """`random` says whether the seed makes any difference. A `quiz` must give no answers."""
         state, screen, self._quiz = self.state, self.screen, quiz
-        with self._toolbar:
+        with self.bar:
             if not screen.present:
                 for label, fill in groups.items():
                     self._group(label, fill)
@@ -65,7 +65,7 @@ class Page(Sheet[Screen]):
             "add": lambda click: building.add_dialog(self._as_slide(click)),
             "file": lambda click: self._offline(shown, click),
         }
-        self._scene = self._perform(shown, dialogs)
+        self._scene = self.perform(shown, dialogs)
         if not self._scene:
             st.stop()
 
@@ -76,7 +76,7 @@ class Page(Sheet[Screen]):
         order = 100 * viewer.runs + self._verdicts
         data = {"kind": "verdict", "scene": self._scene, "session": viewer.token, "order": order}
         said = {"text": text, "alarm": alarm, "button": button and button._asdict()}
-        with self._parcels:
+        with self.parcels:
             components.named("parcel")(key=f"verdict_{self._verdicts}", data=data | said)
 
     @property
@@ -87,7 +87,7 @@ class Page(Sheet[Screen]):
     def folds(self, folds: Mapping[str, Callable[[], None]]) -> None:
         super().folds(folds)
         if not self.screen.present:
-            with self._frame.container(key="next"):
+            with self.frame.container(key="next"):
                 navigation.onward(self._lesson)
 
     def _group(self, label: str, fill: Callable[[Any], None]) -> None:
@@ -110,7 +110,7 @@ class Page(Sheet[Screen]):
             control = Control("Also on the stage", choices=offered)
             controls.widget(state, "extra", control, chosen, lambda to: state.update(extra=to))
 
-        with self._toolbar:
+        with self.bar:
             self._group("Controls", choose)
         return staging.dials(self.screen, *chosen)
 

@@ -78,7 +78,7 @@ class Session:
             elif report.name == "own_talk":
                 with contextlib.suppress(InputError):  # damaged storage holds no talk
                     talks.from_link(str(report.value))
-                    self.adopt(str(report.value))
+                    self._follow(str(report.value))
             elif report.page in self.states:
                 state = self.states[report.page]
                 with failures.explained(state.refuse):
@@ -95,6 +95,21 @@ class Session:
         if state and state.screen.talk == self.own_talk.link != link:
             state.update(talk=link)
         self.own_talk.link = link
+
+    def _follow(self, link: str) -> None:
+        """Another tab's edit is then the last one, and Undo must not go past it."""
+        if self.own_talk.earlier and link != self.own_talk.link:
+            self.own_talk.earlier.append(self.own_talk.link)
+        self.adopt(link)
+
+    def lead_to_own_talk(self, screen: int) -> None:
+        """Make the link to the talk page open this screen of it."""
+        if state := self.states.get(talks.PATH):
+            state.update(talk=self.own_talk.link, screen=screen)
+        else:
+            left = self.kept.get(talks.PATH, Kept())
+            link = links.to_text({"talk": self.own_talk.link, "screen": str(screen)})
+            self.kept[talks.PATH] = Kept(link=link, undo_steps=left.undo_steps)
 
     def may_have_missed(self, key: str) -> bool:
         """Whether a change to this widget would have reached no callback."""

@@ -23,28 +23,28 @@ class Sheet(Desk[Screen]):
     def __init__(self, name: str, model: type[Screen]) -> None:
         navigation.ensure_routed()
         super().__init__(session.open_state(name, model))
-        self._frame = frame()
+        self.frame = frame()
         key = "presenting" if self.screen.present else "toolbar"
-        self._toolbar = self._frame.container(
+        self.bar = self.frame.container(
             key=key, horizontal=True, vertical_alignment="center", gap="xsmall"
         )
-        self.status = self._frame.container(key="status").empty()
-        with self._frame.container(key="notices", gap="xsmall"):
+        self.status = self.frame.container(key="status").empty()
+        with self.frame.container(key="notices", gap="xsmall"):
             self._give_notices()
-        self.place = self._frame.container(key="stage", gap="xsmall")
-        self._parcels = self._frame.container(key="parcels")
+        self.place = self.frame.container(key="stage", gap="xsmall")
+        self.parcels = self.frame.container(key="parcels")
 
     def folds(self, folds: Mapping[str, Callable[[], None]]) -> None:
         """Tabs below the stage. Only the open one does any work."""
         if not self.screen.present:
-            with self._frame.container(key="folds"):
+            with self.frame.container(key="folds"):
                 tabs = controls.tabs(self.state, list(folds))
             for tab, fill in zip(tabs, folds.values(), strict=True):
                 if tab.open:
                     with tab, failures.explained():
                         fill()
 
-    def _perform(
+    def perform(
         self, shown: Showing, dialogs: Mapping[str, Callable[[Report], None]]
     ) -> str | None:
         """Returns the scene's identity. If there is no scene to show, the stage says why."""
@@ -59,7 +59,10 @@ class Sheet(Desk[Screen]):
             player.perform(self.state, packed, **options)
             if desk.pinned and (rest := unlisted(desk.pinned, desk.screen)):
                 st.caption(escaped(rest))
-        with self._parcels:
+            if staged.answers and not refusals:
+                with st.container(key="answers", gap="xxsmall"):
+                    staged.answers()
+        with self.parcels:
             previews.offer(options["basis"], partial(desk.preview, staged))
 
         if click := self.state.dialog:

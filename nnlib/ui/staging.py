@@ -30,6 +30,10 @@ class Dial(NamedTuple):
     control: Control
     value: Any
 
+    @property
+    def slides(self) -> bool:
+        return not (isinstance(self.value, bool) or self.control.choices)
+
 
 def dials(screen: BaseScreen, *names: str) -> list[Dial]:
     return [dial for name in names for dial in _dials_for(screen, name)]

@@ -39,7 +39,7 @@ class State(Generic[Screen]):
     def update(self, **changes: Any) -> None:
         """Apply the viewer's own changes, or if one is bad keep everything and say why."""
         before = self.screen
-        if self._apply(changes):
+        if self.apply(changes):
             changed = before.differences(self.screen)
             work = [name for name in before.WORK if name in changed]
             dropped = [name for name in before.own_work if name in work and name not in changes]
@@ -50,7 +50,7 @@ class State(Generic[Screen]):
     def replace(self, **changes: Any) -> None:
         """Apply something ready-made. Undo goes past any number of these, to the viewer's own."""
         before = self.screen
-        if self._apply(changes):
+        if self.apply(changes):
             self._push(*_steps_back(before, self.screen))
 
     def restart(self, changes: Mapping[str, Any], keep: Sequence[str] = ()) -> None:
@@ -82,16 +82,16 @@ class State(Generic[Screen]):
             step = self.undo_steps.pop()
             earlier, _ = links.from_text(type(self.screen), step.link)
             names = set(step.names).intersection(earlier.contents())
-            self._apply({name: getattr(earlier, name) for name in names})
+            self.apply({name: getattr(earlier, name) for name in names})
         elif self._drawing:  # it came in a link, so its strokes are its only history
-            self._apply({self.screen.draws_on: drawing.encode(drawing.decode(self._drawing)[:-1])})
+            self.apply({self.screen.draws_on: drawing.encode(drawing.decode(self._drawing)[:-1])})
 
     def receive(self, report: Report) -> None:
         """Act on what the viewer did in the browser."""
         if report.name == "undo":
             self.undo()
         elif report.name == "paused":
-            self._apply({"at": report.at})
+            self.apply({"at": report.at})
         elif report.name == "link":
             opened, problems = self.screen.opening(str(report.value))
             self.restart(opened, keep=("pin",))
@@ -128,7 +128,8 @@ class State(Generic[Screen]):
         old, new = getattr(before, name), getattr(self.screen, name)
         return before.WORK[name].slid and len(new) == len(old)
 
-    def _apply(self, changes: Mapping[str, Any]) -> bool:
+    def apply(self, changes: Mapping[str, Any]) -> bool:
+        """With no undo step. Returns whether the changes were good."""
         try:
             screen = self.screen.after(changes)
             links.check_fits(screen)

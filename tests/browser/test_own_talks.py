@@ -1,9 +1,11 @@
 """Giving a talk, building one, and taking it away as a file, a frame or a picture."""
 
 import io
+import random
 import re
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -74,6 +76,66 @@ def test_the_clicker_walks_a_talk_and_a_reload_keeps_the_place(visit):
     expect(viewer.stage.locator(".place")).not_to_have_text("Screen 3 of 3")
 
 
+def test_a_random_walk_keeps_its_place(visit):
+    viewer, chance, stop = visit(LINK), random.Random(3), 0
+
+    def click():
+        nonlocal stop
+        for direction in chance.choices([1, 1, -1], k=3):
+            viewer.page.keyboard.press("PageDown" if direction > 0 else "PageUp")
+            stop = min(max(stop + direction, 0), len(WALK) - 1)
+
+    def click_asleep():
+        with viewer.asleep():
+            click()
+
+    def present():
+        with viewer.rerun():
+            viewer.page.get_by_text("Present", exact=True).click()
+
+    for act in chance.sample([click, click_asleep, viewer.reload, present], 9, counts=[4, 2, 2, 1]):
+        act()
+        is_at(viewer.stage, *WALK[stop])
+        expect(viewer.button("Play")).to_be_visible()
+        viewer.settle()
+
+
+def link_of(*slides):
+    return f"talk?talk={talks.to_link(talks.Talk(slides=slides))}"
+
+
+def test_the_clicker_goes_back_through_a_quiz_and_a_run_with_no_step_0(visit):
+    learning = talks.Slide("car", "watch=learning&steps=500", steps=(0,))
+    quiz = talks.Slide("forward", "practice=1")
+    viewer = visit(f"{link_of(TALK.slides[0], quiz, learning)}&screen=3")
+    with viewer.rerun():
+        viewer.page.keyboard.press("PageUp")
+    with viewer.rerun():
+        viewer.page.get_by_role("textbox", name="node_0_0").fill("26")  # 3 x 2 + 5 x 4
+        viewer.page.keyboard.press("Enter")
+    viewer.sees("1 of 5")
+    with viewer.rerun():
+        viewer.page.keyboard.press("PageUp")
+    is_at(viewer.stage, *WALK[2])
+
+
+def test_an_embed_has_every_control_that_its_author_picked(visit):
+    slide = talks.Slide("classifier", "steps=100", controls=("activation", "picture"))
+    viewer = visit(f"{link_of(slide)}&alone=1", viewport={"width": 960, "height": 600})
+    expect(viewer.stage.get_by_role("combobox", name="Activation")).to_be_in_viewport()
+    expect(viewer.button("Clear")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    "path", ["forward", "classifier", f"{LINK}&screen=2"], ids=lambda path: path[:4]
+)
+def test_a_phones_first_screen_has_save_share_and_a_slider(visit, path):
+    viewer = visit(path, viewport={"width": 390, "height": 660}, has_touch=True)
+    slider = viewer.stage.locator(".control [type=range]").first
+    for part in viewer.button("Save"), viewer.button("Share"), slider:
+        expect(part).to_be_in_viewport(ratio=0.9)
+
+
 def test_the_next_screen_needs_no_server(visit):
     viewer = visit(f"{LINK}&screen=2")
     viewer.page.wait_for_function("parcels['screen 3']")
@@ -116,6 +178,9 @@ def test_an_own_talk_is_built_kept_saved_and_opened(visit, tmp_path):
     add(viewer, "First")
     viewer.open("forward")
     add(viewer, "Second")
+    with viewer.rerun():
+        viewer.page.locator(".st-key-pages").get_by_role("link", name="Talks").click()
+        expect(viewer.stage.locator(".place")).to_have_text("Screen 2 of 2")
     viewer.open("talk")
     viewer.button("Talks").click()
     with viewer.rerun():
@@ -142,6 +207,9 @@ def test_an_own_talk_is_built_kept_saved_and_opened(visit, tmp_path):
         with viewer.rerun():
             viewer.page.locator("input[type=file]").set_input_files(path)
         viewer.sees(shown)
+    viewer.fold("Screens")
+    viewer.press("Replace your talk")
+    expect(viewer.button("Remove")).to_have_count(2)
 
 
 def test_a_bad_screen_says_so_and_can_be_passed(visit):
@@ -172,6 +240,9 @@ def test_the_file_plays_and_slides_with_the_network_off(visit, tmp_path):
     walks_there_and_back(viewer)
     for _ in range(3):
         viewer.page.keyboard.press("PageDown")
+    is_at(viewer.stage, *WALK[3])
+    viewer.page.wait_for_url("**#2")
+    viewer.page.reload()
     is_at(viewer.stage, *WALK[3])
     figure = viewer.stage.locator(".readout .figure").first
     hidden, steps = viewer.stage.locator(".control [type=range]").all()

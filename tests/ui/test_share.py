@@ -16,7 +16,7 @@ def page():
     from nnlib.ui import share
     from nnlib.ui.screen import BaseScreen
 
-    share.dialog(BaseScreen(at=3), [])
+    share.dialog(BaseScreen(at=3), [], "lecture")
 
 
 @pytest.fixture

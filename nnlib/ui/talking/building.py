@@ -47,7 +47,10 @@ def add_dialog(slide: talks.Slide) -> None:
 
     def add(written: talks.Slide) -> None:
         keep(own().extended(written))
-        session.current().news = f"Added as screen {len(own().slides)} of your talk, in **Talks**."
+        viewer, number = session.current(), len(own().slides)
+        viewer.news = f"Added as screen {number} of your talk, in **Talks**."
+        if viewer.page != talks.PATH:
+            viewer.lead_to_own_talk(number)
 
     form(slide, "Add", add)
 

@@ -25,10 +25,14 @@ def screens(state: State[TalkScreen], talk: talks.Talk) -> None:
         if is_own:
             title = Control("Title of your talk")
             controls.widget(state, "title", title, talk.title, _rename, max_chars=LONGEST_TITLE)
-            controls.button(state, "Remove all", lambda: building.keep(talks.Talk()))
+            empty = partial(building.keep, talks.Talk())
+            controls.button(state, "Remove all", empty, disabled=not talk.slides)
             controls.button(state, "Undo the last edit", building.undo, disabled=not kept.earlier)
         elif talk.slides:
-            label = "Add these to your talk" if building.own().slides else "Make this your talk"
+            has_own = bool(building.own().slides)
+            if has_own:
+                controls.button(state, "Add these to your talk", partial(_append, state, talk))
+            label = "Replace your talk with this" if has_own else "Make this your talk"
             controls.button(state, label, partial(_adopt, state, talk), name="adopt")
     for at, slide in enumerate(talk.slides):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -85,8 +89,11 @@ def _rename(title: str) -> None:
     building.keep(replace(building.own(), title=title))
 
 
-def _adopt(state: State[TalkScreen], talk: talks.Talk) -> None:
-    """After the viewer's own screens, so that none of those is lost."""
+def _adopt(state: State[TalkScreen], talk: talks.Talk, screen: int = 1) -> None:
+    building.keep(talk)
+    state.update(talk=building.own_link(), screen=screen)
+
+
+def _append(state: State[TalkScreen], talk: talks.Talk) -> None:
     own = building.own()
-    building.keep(own.extended(*talk.slides) if own.slides else talk)
-    state.update(talk=building.own_link(), screen=len(own.slides) + 1)
+    _adopt(state, own.extended(*talk.slides), len(own.slides) + 1)

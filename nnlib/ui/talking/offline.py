@@ -35,10 +35,11 @@ def dialog(title: str, name: str, screens: Iterable[Showing], count: int) -> Non
 def store(shown: Showing, sliders: bool = True) -> dict[str, Any]:
     """The screen as the player can open it later. With `sliders`, it is for use with no server."""
     desk, staged, own = shown
+    if sliders:  # the summary then names what the other dials were set to
+        staged = staged._replace(dials=[dial for dial in staged.dials if dial.slides], buttons=())
     options = desk.options(staged) | dict(own)
     if sliders:
-        specs = (spec for spec in options["controls"] if spec["kind"] == "slider")
-        options |= {"controls": [_with_previews(shown, spec) for spec in specs], "buttons": []}
+        options["controls"] = [_with_previews(shown, spec) for spec in options["controls"]]
     return standalone.screen(desk.packed(staged), **options)
 
 

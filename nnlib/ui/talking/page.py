@@ -51,7 +51,7 @@ class TalkPage(Sheet[TalkScreen]):
         def choose(title: str) -> None:
             state.update(talk=named[title] or building.own_link(), screen=1)
 
-        with self._toolbar:
+        with self.bar:
             st.title(escaped(talk.title), anchor=False)
             if screen.alone:
                 st.container(key="alone").text("")
@@ -78,7 +78,7 @@ class TalkPage(Sheet[TalkScreen]):
             "file": lambda _: self._offline(talk),
             "edit": lambda click: folds.edit_dialog(click.ids[0]),
         }
-        self._perform(shown._replace(options=options), dialogs)
+        self.perform(shown._replace(options=options), dialogs)
 
     def _share(self, click: Report) -> None:
         share.dialog(self.screen.replace(at=click.value), [], self.screen.talk)
@@ -95,7 +95,7 @@ class TalkPage(Sheet[TalkScreen]):
         """So that the clicker's next press needs no server."""
         here = self.screen.number
         for number in (each for each in (here + 1, here - 1) if 1 <= each <= len(talk.slides)):
-            with self._parcels, contextlib.suppress(InputError):
+            with self.parcels, contextlib.suppress(InputError):
                 stored = offline.store(slides.showing(self.screen.talk, number), sliders=False)
                 data = {"kind": f"screen {number}", **stored}
                 components.named("parcel")(key=f"screen_{number}", data=data)

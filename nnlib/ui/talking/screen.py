@@ -41,6 +41,8 @@ class TalkScreen(BaseScreen):
     def changes_for(self, report: Report) -> Mapping[str, Any] | None:
         if report.name == "turn" and report.ids:
             return {"screen": report.ids[0]}
+        if not self.number:  # another tab has removed every screen
+            return {}
         shown, _ = links.from_text(screen_of(self.slide.lesson), self.query)
         changes = shown.changes_for(report)
         return None if changes is None else _trying(shown.after(changes))
@@ -54,8 +56,8 @@ class Borrowed(State):
         super().__init__(owner.name, screen_of(screen.slide.lesson), links.parsed(screen.query))
         self._owner = owner
 
-    def _apply(self, changes: Mapping[str, Any]) -> bool:
-        if applied := super()._apply(changes):
+    def apply(self, changes: Mapping[str, Any]) -> bool:
+        if applied := super().apply(changes):
             self._owner.update(**_trying(self.screen))
         else:
             self._owner.problems = self.problems

@@ -13,6 +13,8 @@ from nnlib.ui.desk import Desk, Showing, Staged, screen_of, staged_by
 from nnlib.ui.screen import BaseScreen
 from nnlib.ui.state import State
 
+_SLIDERS_IN_A_ROW = 3
+
 
 def state_of(slide: talks.Slide) -> State:
     return State(talks.PATH, screen_of(slide.lesson), links.parsed(slide.query))
@@ -63,7 +65,16 @@ def showing(
     if not untouched:
         words["reveal"] = ""
     opening = words["steps"][0] if words["steps"] and untouched else -1
-    return Showing(desk, staged, {"talk": words, "locked": locked, "at": opening})
+    options = {"talk": words, "locked": locked, "at": opening}
+    return Showing(desk, staged, options | {"whole": _needs_whole_stage(slide, staged)})
+
+
+def _needs_whole_stage(slide: talks.Slide, staged: Staged) -> bool:
+    """Whether a small frame, with its one row of sliders, would hide what the author chose."""
+    if slide.goal or slide.controls is None:
+        return bool(slide.goal)
+    fits = len(staged.dials) <= _SLIDERS_IN_A_ROW and all(dial.slides for dial in staged.dials)
+    return PICTURE in slide.controls or not fits
 
 
 def refused(link: str, number: int, desk: Desk, error: InputError) -> Showing:
@@ -94,6 +105,7 @@ def shortfalls(goal: str, desk: Desk, staged: Staged) -> list[str]:
 
 
 def _goal(goal: str, desk: Desk, staged: Staged) -> dict[str, Any]:
+    goal = goal.rstrip(".")
     try:
         short = shortfalls(goal, desk, staged)
     except InputError:  # the stage says why there is no run
