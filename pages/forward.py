@@ -4,7 +4,7 @@ import streamlit as st
 
 from nnlib import forward
 from nnlib.forward.experiments import EXPERIMENTS
-from nnlib.forward.view import backward, folds, practice
+from nnlib.forward.view import backward, folds
 from nnlib.forward.view.screen import Screen, network_controls
 from nnlib.forward.view.staging import staged, trace_of
 from nnlib.ui.page import Page
@@ -16,18 +16,10 @@ goes_back = screen.view == "backward"
 groups = {"Network": network_controls}
 page.toolbar(groups, random=screen.is_random, toggles=["practice"], quiz=screen.practice)
 
+page.stage(staged(page))
 if screen.practice:
-    trace = trace_of(page, screen).value
-    page.place, answers = page.place.columns([2 if goes_back else 3, 1], gap="medium")
-    page.stage(staged(page))
-    with answers, st.container(key="answers", gap="xxsmall"):
-        if goes_back:
-            practice.first_step(state)
-        else:
-            practice.node_values(state, trace)
     st.stop()
 
-page.stage(staged(page))
 trace = trace_of(page, screen).value
 tabs = {
     "Formulas": lambda: folds.formulas(screen.part(forward.Settings), trace),

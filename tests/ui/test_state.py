@@ -7,12 +7,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from nnlib import classifier, forward
+from nnlib import classifier, forward, talks
 from nnlib.data import Dataset, drawing
 from nnlib.lessons import LESSONS
 from nnlib.ui import failures, links, work
 from nnlib.ui.reports import Kept, Report
 from nnlib.ui.state import State
+from nnlib.ui.talking.screen import Borrowed, TalkScreen
 from tests.screens import experiments_of, opened, screen_of
 
 SHARE = st.integers(1, 239).map(lambda place: place / 240)
@@ -156,6 +157,81 @@ def machine(lesson):
 def test_no_sequence_loses_work(lesson):
     quick = settings(max_examples=60, stateful_step_count=20)
     run_state_machine_as_test(machine(lesson), settings=quick)
+
+
+TALK = talks.Talk(slides=tuple(talks.Slide(lesson.path, "steps=20") for lesson in LESSONS))
+
+
+class Listener(RuleBasedStateMachine):
+    """Beside the talk, the same is done to the lesson's own page, which must agree."""
+
+    def __init__(self):
+        super().__init__()
+        self.state, self.history = State(talks.PATH, TalkScreen, {"talk": talks.to_link(TALK)}), []
+        self.follow()
+
+    def follow(self):
+        screen = self.state.screen
+        model = screen_of(screen.slide.lesson)
+        self.lesson = State(screen.slide.lesson, model, links.parsed(screen.query))
+
+    def both(self, report):
+        self.history.append(self.state.address)
+        self.state.receive(report)
+        self.lesson.receive(report)
+
+    @rule(number=st.integers(1, len(LESSONS)))
+    def turn(self, number):
+        before = self.state.screen
+        self.state.receive(Report(name="turn", ids=(number,)))
+        assert self.state.screen.number == number
+        if number != before.number:
+            assert self.state.screen.query == "steps=20"
+            if before.tried:
+                self.reload()
+                self.state.undo()
+                assert self.state.screen == before
+        self.follow()
+
+    @rule(steps=st.sampled_from([10, 20, 50]))
+    def slide(self, steps):
+        self.both(Report(name="set", setting="steps", value=steps))
+
+    @rule(x=SHARE, y=SHARE)
+    def draw(self, x, y):
+        if self.lesson.screen.draws_on:
+            self.both(Report(name="stroke", tool=1, path=[(x, y)]))
+
+    @rule(steps=st.sampled_from([10, 50]))
+    def change_in_a_dialog(self, steps):
+        Borrowed(self.state).update(steps=steps)
+        self.lesson.update(steps=steps)
+
+    @rule()
+    def undo(self):
+        self.state.undo()
+        self.follow()
+
+    @rule()
+    def back(self):
+        if self.history:
+            self.state.arrive(self.history.pop())
+            self.follow()
+
+    @rule()
+    def reload(self):
+        kept = Kept.model_validate_json(self.state.to_keep().model_dump_json())
+        self.state = State(talks.PATH, TalkScreen, self.state.address)
+        self.state.resume(kept)
+
+    @invariant()
+    def the_link_is_the_lessons_screen(self):
+        assert links.from_query(TalkScreen, self.state.address) == (self.state.screen, [])
+        assert Borrowed(self.state).screen == self.lesson.screen and not self.state.problems
+
+
+def test_no_sequence_in_a_talk_loses_work():
+    run_state_machine_as_test(Listener, settings=settings(max_examples=40, stateful_step_count=20))
 
 
 def test_a_stroke_drops_what_an_old_links_clear_had_wiped():

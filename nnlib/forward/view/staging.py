@@ -22,8 +22,11 @@ def staged(desk: Desk[Screen]) -> Staged:
     goes_back, named = screen.view == "backward", ["activation"] if screen.depth else []
     drawn = backward_scene.scene if goes_back else scene
     if screen.practice:
-        task = practice.task(screen, trace_of(desk, screen).value)
-        return Staged(drawn, arguments, task, buttons=[other_view(screen)])
+        trace = trace_of(desk, screen).value
+        quiz = Staged(drawn, arguments, practice.task(screen, trace), buttons=[other_view(screen)])
+        if goes_back:
+            return quiz._replace(answers=partial(practice.first_step, desk.state))
+        return quiz._replace(answers=partial(practice.node_values, desk.state, trace))
     if goes_back:
         lead = (
             "The values flow forward, the error flows back, and each weight moves against its "
