@@ -88,7 +88,7 @@ class Screen(classifier.Settings, Look, BaseScreen):
     def suiting(self, dataset: Dataset) -> Mapping[str, Any]:
         """What changes with this table: any of its defaults that the viewer has not overruled."""
         if not dataset.is_measured:
-            return {}
+            return {"suited": ()}
         if self.suited or self.model:
             return {"suited": self.suited}
         own = self.changes()
@@ -96,8 +96,9 @@ class Screen(classifier.Settings, Look, BaseScreen):
         return {**moved, "suited": tuple(moved)}
 
     def after(self, changes: Mapping[str, Any]) -> Self:
-        """A table's defaults leave with it."""
-        if changes.get("table", self.table) != self.table and not changes.get("suited"):
+        """A table's defaults leave with it, unless another table takes them over."""
+        table = changes.get("table", self.table)
+        if table != self.table and not (table and changes.get("suited", self.suited)):
             untouched = (
                 name for name in self.suited if getattr(self, name) == TABLE_DEFAULTS[name]
             )
