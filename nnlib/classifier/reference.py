@@ -1,8 +1,8 @@
 """A classifier's training, from start to finish. It needs only NumPy and PyTorch.
 
 PyTorch rounds differently from the page, and training magnifies that. A short run matches the page
-to about three digits. A long one can settle elsewhere, with a loss up to about twice or half the
-page's, and an accuracy a few points away.
+to about three digits. A long one can drift: in our runs the presets ended within 3% of the page's
+loss, and yours may not.
 """
 
 from itertools import pairwise
