@@ -31,6 +31,7 @@ ENCODINGS = {  # what Windows saves as plain CSV in each part of the world
 }
 
 _UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le"
+_LEAST_CONFIDENCE = 0.011  # digits keep even a right guess low; most wrong ones are under this
 _WORKBOOK = b"PK\x03\x04"
 _DAMAGED = "The workbook is damaged, or is not an .xlsx file."
 _FILLED_LINE = re.compile(r"[^\s,;][^\r\n]*")
@@ -40,6 +41,10 @@ _NUMBER = re.compile(r"[$€£]?([-+−]?[\d.,]+(e[-+]?\d+)?)(\s?[^\d\s.,;|]{1,6
 _CELLS_AT_ONCE = 50_000
 
 Lines = Iterable[tuple[int, Sequence[str]]]  # each row with its line number
+
+
+class AlphabetQuestion(InputError):
+    """The encoding option would answer it."""
 
 
 class Grid(NamedTuple):
@@ -56,16 +61,19 @@ def read_grid(raw: bytes, sheet: str | None, encoding: str | None, progress: Pro
         return _read_workbook(raw, sheet, progress)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("This is an old .xls or a password-protected workbook: save it as .xlsx.")
-    known = [*_UNICODE, *ENCODINGS]
-    encoding = (
-        encoding or chardet.detect(raw, max_bytes=MAX_BYTES, include_encodings=known)["encoding"]
-    )
-    if encoding is None:
-        raise InputError("This is not a table: save it as CSV UTF-8, or as .xlsx.")
+    if not encoding:
+        found = chardet.detect(raw, max_bytes=MAX_BYTES, include_encodings=[*_UNICODE, *ENCODINGS])
+        if (encoding := found["encoding"]) is None:
+            raise InputError("This is not a table: save it as CSV UTF-8, or as .xlsx.")
+        if found["confidence"] < _LEAST_CONFIDENCE:
+            raise AlphabetQuestion(
+                "The file's letters could belong to several alphabets. "
+                "Say which, with the encoding option, or save it as CSV UTF-8."
+            )
     try:
         text = raw.decode(encoding)
     except (UnicodeError, LookupError):
-        raise InputError(f"The file is not {encoding} text: save it as CSV UTF-8.") from None
+        raise AlphabetQuestion(f"The file is not {encoding} text: save it as CSV UTF-8.") from None
     if any(islice(_FILLED_LINE.finditer(text), MAX_ROWS + MAX_PREAMBLE, None)):
         raise InputError(TOO_MANY_ROWS)
 

@@ -15,6 +15,7 @@ Column = tuple[str, Sequence | np.ndarray]
 # the cells could not tell.
 ORDER, PART = "order", "part"
 UNSCALED, REGRESSION = "unscaled", "regression"
+USED_FOR, PREDICTED = "used for", "predicted "  # the two columns that end a file of predictions
 
 _FORMULA = re.compile(r"\s*[-+=@]|[\t\r']")  # an apostrophe too, so that one can always come off
 _NUMBER_LIKE = re.compile(r"[-+−.,]*\d[-+−\d.,eE '’]*")

@@ -9,7 +9,7 @@ from nnlib.data import numerals
 from nnlib.data.cells import MAX_PREAMBLE, Grid
 from nnlib.errors import InputError
 
-_SAMPLE = 300
+_SAMPLE, _SUMMARY_ROWS = 300, 8
 _YEAR = re.compile(r"(18|19|20)\d\d")
 _SUMMARY = re.compile(r"((grand ?)?totals?|sum|mean|average):?", re.IGNORECASE)
 
@@ -59,7 +59,10 @@ def find_body(grid: Grid, header: bool | None) -> tuple[pd.DataFrame, list[str],
     fullness = (
         np.minimum(filled[:first].sum(axis=1), width) - (spaced & (lengths[:first] > width)) * width
     )
-    names_at = max(range(first), key=lambda at: (fullness[at], words[at], at), default=None)
+    variety = top.iloc[:first].nunique(axis=1).to_numpy()  # a line of units repeats itself
+    names_at = max(
+        range(first), key=lambda at: (fullness[at], words[at], variety[at], at), default=None
+    )
     if names_at is not None and fullness[names_at] < max(2, usual.sum() / 2):
         names_at = None
 
@@ -145,8 +148,8 @@ def _question(line: int) -> HeaderQuestion:
 
 
 def _check_totals(body: pd.DataFrame) -> None:
-    """A footnote may follow them."""
-    for line, row in body.tail(3).iterrows():
+    """Other statistics, or a footnote, may follow them."""
+    for line, row in body.tail(_SUMMARY_ROWS).iterrows():
         words = row[(row != "") & ~numerals.fits(row.astype("str"))]
         for column, word in words.head(1).items():
             if _SUMMARY.fullmatch(word) and (body[column] == word).sum() == 1:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nnlib.data.dataset import Dataset
-from nnlib.data.export import inert, to_csv
+from nnlib.data.export import PREDICTED, USED_FOR, inert, to_csv
 
 if TYPE_CHECKING:
     from nnlib.data.tables import Table
@@ -31,4 +31,4 @@ def predictions_csv(
         for name, column in table.cells.items()
     ]
     predicted = np.where(gaps.all(axis=1), "", answers.astype(str))
-    return to_csv([*cells, ("used for", part), (f"predicted {dataset.label_name}", predicted)])
+    return to_csv([*cells, (USED_FOR, part), (PREDICTED + dataset.label_name, predicted)])

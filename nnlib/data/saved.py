@@ -95,7 +95,7 @@ class Preparation(BaseModel):
         """One typed row as [features], unscaled. An empty cell or None is a gap."""
         import pandas as pd
 
-        from nnlib.data.columns import find_numbers
+        from nnlib.data.columns import find_numbers, refuse
         from nnlib.data.tables import Table
 
         texts = {name: "" if cell is None else str(cell).strip() for name, cell in cells.items()}
@@ -106,6 +106,9 @@ class Preparation(BaseModel):
             for name in line
             for written in find_numbers(line[[name]], ",", None).values()
         }
+        for name in numbers.keys() & {each.name for each in self.columns if not each.categories}:
+            if not numbers[name].mark:
+                refuse(line[name], "could be read in two ways: leave out any thousands mark")
         return self.points(Table(line, numbers, {}))[0]
 
     def dataset(self, table: "Table") -> Dataset:

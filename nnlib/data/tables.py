@@ -13,6 +13,7 @@ from nnlib.data import columns, numerals, roles, round_trip
 from nnlib.data.cells import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, naming_sheet, read_grid
 from nnlib.data.columns import Numbers
 from nnlib.data.dataset import Column, Dataset
+from nnlib.data.export import PREDICTED, USED_FOR
 from nnlib.data.layout import find_body
 from nnlib.data.reading import Reading
 from nnlib.errors import InputError
@@ -281,6 +282,8 @@ def _flaws(
             flaws[name] = "it is empty, or holds formulas whose results were not saved"
         elif flaw := roles.flaw(column, name in numbers):
             flaws[name] = flaw
+    if headings[-2:-1] == [USED_FOR] and headings[-1].startswith(PREDICTED):
+        flaws |= dict.fromkeys(cells.columns[-2:], "an earlier run added it")
     return flaws
 
 

@@ -58,9 +58,17 @@ class Draft:
         """For `open_table`, after the file."""
         return _HEADER[self.header], _DECIMAL[self.decimal], self.sheet or None, self.encoding
 
-    def features(self, table: "Table", label: str) -> list[str]:
+    def label_in(self, table: "Table", needs: "Needs") -> str:
+        if self.label in table.cells:
+            return self.label
+        guess, able = table.guess_label(), needs.labels(table)
+        return guess if guess in able else able[-1]
+
+    def features(self, table: "Table", label: str, needs: "Needs") -> list[str]:
         guessed = [name for name in table.guess_features(label) if name not in self.picked]
         added = [name for name, on in self.picked.items() if on and name in table.cells]
+        if needs.curve:
+            return [name for name in (*added, *guessed) if name != label][:1]
         return [name for name in (*guessed, *added) if name != label]
 
 
@@ -74,8 +82,12 @@ class Needs(NamedTuple):
     """How a lesson takes a table."""
 
     check: Callable[[data.Dataset], object]  # raises `InputError` for one that it cannot take
-    curve: bool = False  # it always predicts a number
+    curve: bool = False  # it always predicts a number, from one column
     suit: Callable[[Any, data.Dataset], Mapping[str, Any]] = lambda screen, dataset: {}
+
+    def labels(self, table: "Table") -> list[str]:
+        """The columns that it could predict."""
+        return list(table.numbers if self.curve and table.numbers else table.cells)
 
 
 def reading(state: State, screen: BaseScreen | None = None) -> "Reading | None":
@@ -147,13 +159,16 @@ def fold(state: State, needs: Needs) -> None:
     options = st.container(horizontal=True)
     try:
         table = _open(state, draft, options, status)
-        label = draft.label if draft.label in table.value.cells else table.value.guess_label()
+        label = draft.label_in(table.value, needs)
         with question:
-            _choose(state, draft, "label", "Label", list(table.value.cells), label)
+            _choose(state, draft, "label", "Label", needs.labels(table.value), label)
             if label in table.value.numbers and not needs.curve:
                 _choose(state, draft, "predict", "Predict", list(_REGRESSION))
-        with pickers:
-            _features(state, draft, table.value, label)
+            if needs.curve:
+                _input(state, draft, table.value, label, needs)
+        if not needs.curve:
+            with pickers:
+                _features(state, draft, table.value, label, needs)
         read = _read_as(draft, table, label, needs, status)
     except InputError as error:
         with notes:
@@ -174,7 +189,7 @@ def fold(state: State, needs: Needs) -> None:
     if draft.accepted != read.key:
         draft.accepted = read.key
         controls.catch_up(controls.callback(state, use))
-    if label != draft.label and not table.value.label_is_settled:
+    if label != draft.label and not _is_settled(table.value, label):
         notes.info(escaped(f"Which column is the label, to be predicted? “{label}” is a guess."))
     if read.value.warning:
         notes.warning(escaped(read.value.warning))
@@ -188,8 +203,13 @@ def fold(state: State, needs: Needs) -> None:
     _account(table.value, read.value)
 
 
+def _is_settled(table: "Table", label: str) -> bool:
+    return table.label_is_settled and label == table.guess_label()
+
+
 def _use(state: State, draft: Draft, table: "Table", reading: "Reading", needs: Needs) -> None:
-    upload = _Upload(reading, replace(draft), [] if table.label_is_settled else list(table.cells))
+    doubts = [] if _is_settled(table, reading.dataset.label_name) else needs.labels(table)
+    upload = _Upload(reading, replace(draft), doubts)
     changes = needs.suit(state.screen, reading.dataset)
     uploads.use(state, "table", upload, reading.dataset.fingerprint, **changes)
 
@@ -197,7 +217,7 @@ def _use(state: State, draft: Draft, table: "Table", reading: "Reading", needs: 
 def _read_as(
     draft: Draft, table: work.Done["Table"], label: str, needs: Needs, status: Any = None
 ) -> work.Done["Reading"]:
-    features = draft.features(table.value, label)
+    features = draft.features(table.value, label, needs)
     codes = [name for name in features if name in draft.codes and name in table.value.numbers]
     more = needs.curve or _REGRESSION[draft.predict], draft.merge_spellings, draft.keep_split
     read = work.compute(_read, table, label, features, codes, *more, status=status)
@@ -232,18 +252,19 @@ def _sources(state: State, draft: Draft) -> None:
 
 def _open(state: State, draft: Draft, options: Any, status: Any) -> work.Done["Table"]:
     """The table, with the options that say where and how it is written."""
-    from nnlib.data.cells import ENCODINGS, sheet_names
+    from nnlib.data.cells import ENCODINGS, AlphabetQuestion, sheet_names
     from nnlib.data.layout import HeaderQuestion
 
     sheets: list[str] = []
-    sheet, encoding = draft.sheet, draft.encoding
+    sheet, encoding, unsure = draft.sheet, draft.encoding, False
     try:
         sheets = work.compute(sheet_names, draft.file, status=status).value
         table = work.compute(data.open_table, draft.file, *draft.hints, status=status)
         sheet, encoding = table.value.sheet, table.value.encoding
     except InputError as error:
         in_use = uploads.current(state, "table")
-        hopeless = len(sheets) < 2 and not isinstance(error, HeaderQuestion)
+        unsure = isinstance(error, AlphabetQuestion)
+        hopeless = len(sheets) < 2 and not unsure and not isinstance(error, HeaderQuestion)
         if hopeless and in_use and in_use.draft.file != draft.file:
             draft.become(in_use.draft, f"{error} The data on the page is unchanged.")
             st.rerun()
@@ -251,8 +272,9 @@ def _open(state: State, draft: Draft, options: Any, status: Any) -> work.Done["T
     with options:
         if len(sheets) > 1:
             _choose(state, draft, "sheet", "Sheet", sheets if sheet else ["", *sheets], sheet)
-        if encoding in ENCODINGS:
-            _option(state, draft, "encoding", Control("Alphabet", choices=ENCODINGS), encoding)
+        if unsure or encoding in ENCODINGS:
+            alphabets = ENCODINGS if encoding else {"": "Choose", **ENCODINGS}
+            _option(state, draft, "encoding", Control("Encoding", choices=alphabets), encoding)
         _choose(state, draft, "header", "First line", list(_HEADER))
         _choose(state, draft, "decimal", "Decimal mark", list(_DECIMAL))
     if table is None:
@@ -282,9 +304,21 @@ def _change(draft: Draft, name: str, value: Any) -> None:
     vars(draft).update({name: value, "refusal": ""})
 
 
-def _features(state: State, draft: Draft, table: "Table", label: str) -> None:
+def _input(state: State, draft: Draft, table: "Table", label: str, needs: Needs) -> None:
+    """A curve's only feature."""
+
+    def pick(name: str) -> None:
+        _change(draft, "picked", {name: True})
+
+    for chosen in draft.features(table, label, needs):
+        others = {name: name for name in (*table.numbers, chosen) if name != label}
+        control = Control("Input", choices=others)
+        controls.widget(state, "table_input", control, chosen, pick, width=168)
+
+
+def _features(state: State, draft: Draft, table: "Table", label: str, needs: Needs) -> None:
     """The features, and those of them whose numbers are only codes."""
-    features = draft.features(table, label)
+    features = draft.features(table, label, needs)
 
     def pick(chosen: list[str]) -> None:
         changes = {name: name in chosen for name in (*features, *chosen)}

@@ -45,6 +45,20 @@ def test_a_refused_paste_leaves_the_earlier_table_and_stays_in_its_box(visit):
     assert viewer.query["table"] == shown
 
 
+def test_unsure_letters_are_asked_about_and_a_curve_takes_one_column(visit):
+    viewer = visit("descent?tab=your_data")
+    rows = "".join(f"{at % 9};{at % 7};{at};{'ab'[at % 2]}\n" for at in range(40))
+    viewer.upload("plants.csv", f"año;tamaño;peso;tipo\n{rows}".encode("cp1252"))
+    viewer.sees("several alphabets")
+    viewer.settle()
+    viewer.choose("Encoding", "Western European")
+    viewer.sees("“peso” is a guess")
+    expect(viewer.page.get_by_role("combobox", name="Input", exact=True)).to_have_value("año")
+    viewer.settle()
+    viewer.choose("Input", "tamaño")
+    expect(viewer.panel.get_by_role("row", name="tamaño a number")).to_be_visible()
+
+
 def test_a_sheet_is_chosen_and_a_removed_file_goes_out_of_use(visit):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for name, rows in ("All", SHOP), ("Some", SHOP[:21]):

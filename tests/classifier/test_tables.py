@@ -85,6 +85,13 @@ def test_every_row_is_downloaded_with_its_prediction(homes):
     assert rows[202]["predicted price"] == ""
 
 
+def test_downloaded_predictions_are_neither_the_label_nor_features(homes):
+    table = data.open_table(HOMES.encode())
+    file = predictions_csv(table, homes.problem.dataset, homes.problem.train, homes.predict)
+    again = data.read_table(file)
+    assert (again.label_name, list(again.spans)) == ("price", ["area", "noise", "town"])
+
+
 def test_a_saved_model_takes_another_table_with_its_own_fills_and_categories(homes):
     other = data.read_table(b"town,noise,area,price\nEly,0.5,,1\nEly,0.5,100,2\nAyr,0.1,50,3\n")
     loaded = classifier.load(export.model_bytes(homes), dataset=other)
@@ -108,3 +115,14 @@ def test_a_tables_defaults_leave_with_it_and_the_viewers_own_stay(homes):
     assert state.address == {"l2": "0.04", "steps": "700", "loss": "half_squared"}
     state.undo()
     assert (state.screen.table, state.screen.start) == ("b2", "xavier")
+
+
+@pytest.mark.parametrize("model", ["", "c3"])
+def test_undo_to_an_earlier_table_keeps_its_defaults_and_a_loaded_model(homes, model):
+    state = State("classifier", Screen, {})
+    state.update(table="a1", **state.screen.suiting(homes.problem.dataset))
+    state.update(model=model)
+    first = state.screen
+    state.update(table="b2", **state.screen.suiting(homes.problem.dataset))
+    state.undo()
+    assert state.screen == first and first.steps == 4_000

@@ -191,6 +191,8 @@ def test_a_typed_row_may_have_a_unit_a_decimal_comma_or_a_gap(fruit):
     assert fruit.row({"width": " 6,5 mm", "colour": ""}).tolist() == [6.5, 0.5]
     with pytest.raises(InputError, match="Column “width”: “wide” is not a number in mm"):
         fruit.row({"width": "wide", "colour": "red"})
+    with pytest.raises(InputError, match="“1,200” could be read in two ways: leave out"):
+        fruit.row({"width": "1,200", "colour": "red"})
 
 
 @pytest.mark.parametrize(

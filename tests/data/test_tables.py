@@ -51,7 +51,7 @@ FORMS = {
     "single spaces": text(separator=" "),
     "spaces and decimal commas": text(separator="  ").replace(".", ","),
     "byte-order mark": text().encode("utf-8-sig"),
-    "windows": text(end="\r\n").encode("cp1252"),
+    "windows line ends": text(end="\r\n"),
     "utf-16": text(separator="\t", end="\r\n").encode("utf-16"),
     "old mac line ends": text(end="\r"),
     "titles": "Drinks, 2024\nMeasured twice\n\n" + text(),
@@ -200,11 +200,37 @@ def test_windows_text_has_the_right_letters(encoding, names, classes):
     assert dataset.classes == classes
 
 
-def test_the_encoding_can_be_named():
-    content = text(names=["año", "tamaño", "clase"]).encode("cp1252")
-    assert read(content, encoding="cp1252").feature_names == ("año", "tamaño")
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("cp1252", "año tamaño"), ("cp1252", "price£ weight"), ("cp1250", "délka šířka")],
+)
+def test_letters_that_could_be_of_several_alphabets_need_the_encoding_named(encoding, names):
+    rows = [[str(at), str(at % 7), "ab"[at % 2]] for at in range(60)]
+    content = text(rows, ";", [*names.split(), "kind"]).encode(encoding)
+    with pytest.raises(ValueError, match=r"several alphabets.*encoding option.*CSV UTF-8"):
+        read(content)
+    assert read(content, encoding=encoding).feature_names == tuple(names.split())
     with pytest.raises(ValueError, match="save it as CSV UTF-8"):
         read(content, encoding="utf-8")
+
+
+def test_western_text_with_few_accents_reads_once_its_encoding_is_named():
+    dataset = read(text(end="\r\n").encode("cp1252"), encoding="cp1252")
+    assert (dataset.feature_names, dataset.labels.tolist()) == (("length", "größe"), LABELS)
+
+
+def test_a_line_of_units_is_not_taken_for_the_names():
+    content = text([["mm", "mm", "name"], *ROWS])
+    assert list(data.open_table(content.encode()).cells) == NAMES
+    with pytest.raises(ValueError, match="Line 2, column “length”: “mm” is not a number"):
+        read(content)
+
+
+def test_several_rows_of_statistics_are_not_trained_on():
+    statistics = [[word, "1", "2", "3"] for word in ("mean", "std", "min", "max")]
+    rows = [[f"plot {at}", *row[:2], str(at)] for at, row in enumerate(ROWS)]
+    with pytest.raises(ValueError, match="Line 14 looks like a row of totals"):
+        read(text([*rows, *statistics], names=["plot", *NAMES]))
 
 
 def test_a_sheet_of_notes_gives_way_and_any_sheet_can_be_chosen():
