@@ -7,7 +7,7 @@ from nnlib.classifier.scoring import measure_of
 from nnlib.classifier.view import advising, controls, folds, inspecting, sweeping
 from nnlib.classifier.view.screen import Screen, run_of
 from nnlib.classifier.view.staging import staged
-from nnlib.ui import own_data
+from nnlib.ui import own_data, table_fold
 from nnlib.ui.page import Page
 
 page = Page("classifier", Screen, EXPERIMENTS)
@@ -27,7 +27,7 @@ page.folds(
         "Map of settings": lambda: sweeping.settings_map(state, measure),
         "Luck": lambda: sweeping.luck(state, measure),
         "Inspect": lambda: inspecting.fold(state, run),
-        "Your data": lambda: own_data.fold(state, needs),
+        "Your data": lambda: table_fold.fold(state, needs),
         "Take home": lambda: folds.take_home(state, run),
         "Code": lambda: folds.code(run),
     }

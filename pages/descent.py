@@ -6,7 +6,7 @@ from nnlib.descent.problem import as_curve
 from nnlib.descent.view import folds
 from nnlib.descent.view.screen import Screen, data_controls, runs_of, training_controls
 from nnlib.descent.view.staging import staged
-from nnlib.ui import own_data
+from nnlib.ui import own_data, table_fold
 from nnlib.ui.page import Page
 
 page = Page("descent", Screen, EXPERIMENTS)
@@ -31,7 +31,7 @@ pinned = [each.value for each in runs_of(page, page.pinned)] if page.pinned else
 page.folds(
     {
         "Results": lambda: folds.results(runs, pinned),
-        "Your data": lambda: own_data.fold(state, needs),
+        "Your data": lambda: table_fold.fold(state, needs),
         "Take home": lambda: folds.take_home(state, runs[0]),
         "Code": lambda: folds.code(runs[0]),
     }

@@ -5,7 +5,7 @@ from nnlib.perceptron.experiments import EXPERIMENTS
 from nnlib.perceptron.view import folds
 from nnlib.perceptron.view.screen import Screen, data_controls, run_of
 from nnlib.perceptron.view.staging import staged
-from nnlib.ui import own_data
+from nnlib.ui import own_data, table_fold
 from nnlib.ui.page import Page
 
 page = Page("perceptron", Screen, EXPERIMENTS)
@@ -31,7 +31,7 @@ page.folds(
         "Results": results,
         "Random orders": lambda: folds.orders(state),
         "Edit": lambda: folds.edit(state, run),
-        "Your data": lambda: own_data.fold(state, needs),
+        "Your data": lambda: table_fold.fold(state, needs),
         "Take home": lambda: folds.take_home(state, run),
         "Code": lambda: folds.code(run),
     }
