@@ -141,6 +141,7 @@ def test_the_command_is_streamlits():
 
 @needs(
     *(f"nnlib/ui/{file}.py" for file in ("desk", "sheet", "showing", "talking/slides", "work")),
+    "nnlib/ui/own_data.py",
     names="streamlit.delta_generator",
 )
 def test_a_container_is_a_delta_generator():

@@ -93,7 +93,7 @@ class Dataset:
             raise InputError("There must be one label for each point.")
         self.gaps, self.fills = np.isnan(self.points), fills
         if columns and self.gaps.any():
-            self.points = self._filled(np.arange(len(self)))
+            self.points = np.where(self.gaps, self.fills_from(np.arange(len(self))), self.points)
         if not (np.abs(self.points) <= LARGEST).all():
             raise InputError(
                 f"Every coordinate must be a finite number, at most {LARGEST:g} in size."
@@ -182,12 +182,9 @@ class Dataset:
         other = copy.copy(self)
         vars(other).pop("fingerprint", None)
         other.fills = fills
-        other.points = other._filled(rows)
+        other.points = np.where(self.gaps, other.fills_from(rows), self.points)
         other.points.flags.writeable = False
         return other
-
-    def _filled(self, rows: np.ndarray) -> np.ndarray:
-        return np.where(self.gaps, self.fills_from(rows), self.points)
 
     def with_rows(self, points: ArrayLike, labels: ArrayLike) -> "Dataset":
         """Other rows under the same names and classes."""
