@@ -18,7 +18,7 @@ SLIDERS = {
 def test_a_cold_deep_link_and_every_main_slider(visit, lesson):
     with driver.serve() as fresh:
         viewer = visit(f"{fresh.url}/{lesson}?seed=0")
-        expect(viewer.page.get_by_role("link", name="DQN car")).to_be_visible()
+        expect(viewer.page.get_by_role("link", name="DQN car", exact=True)).to_be_visible()
         opening = viewer.figures
         for name in SLIDERS[lesson]:
             viewer.slide(name, "End" if (lesson, name) == ("descent", "Hidden size") else "Home")
