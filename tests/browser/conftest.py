@@ -26,7 +26,7 @@ SETTLED = f"""(after) => {{
     }})
     && stages.every(({{ player, latest }}) =>
       player && player.options === latest.options && !player.trial
-      && (player.playback.playing || !player.playback.request));
+      && ((player.playback.playing && !player.playback.pace) || !player.playback.request));
 }}"""
 # Lets a test cut the connection as a sleeping phone does, and keep it cut.
 SOCKETS = """window.WebSocket = class extends WebSocket {

@@ -16,7 +16,7 @@ import streamlit as st
 from nnlib.ui import share
 
 share.link_to = lambda screen, address: st.query_params["link"]
-share.dialog(None, ["Your table"])
+share.dialog(None, ["Your table"], "lecture")
 """
 
 

@@ -67,8 +67,16 @@ def test_keys_drive_playback_unless_a_control_wants_them(visit):
         viewer.page.keyboard.press(key)
         viewer.settle()
         assert viewer.query.get("at") == beat
+    # The caption passes in a moment, so the page itself watches for it, and holds it there.
+    viewer.stage.evaluate(
+        """(stage, text) => new MutationObserver(() => {
+          if (stage.querySelector(".caption").textContent.includes(text))
+            stage.player.playback.speed = 0;
+        }).observe(stage, { childList: true, subtree: true })""",
+        mistake := "Mistake: (0, 1, 0.5) − 0.2 × (1, 2, -2) = (-0.2, 0.6, 0.9).",
+    )
     viewer.page.keyboard.press("Space")
-    viewer.sees("Mistake: (0, 1, 0.5) − 0.2 × (1, 2, -2) = (-0.2, 0.6, 0.9).")
+    viewer.sees(mistake)
     viewer.page.keyboard.press("Space")
     expect(viewer.button("Play")).to_be_visible()
     viewer.slide("Learning rate", "ArrowLeft")
@@ -133,7 +141,7 @@ def test_a_shared_link_gives_a_stranger_the_same_screen(visit, lesson, tool):
     dialog = viewer.page.get_by_role("dialog")
     expect(dialog).to_contain_text("works only on this computer")  # test_qr_code.py has the code
 
-    stranger = visit(dialog.locator("pre code").inner_text())
+    stranger = visit(dialog.locator("pre code").first.inner_text())
     assert stranger.figures == viewer.figures
     assert stranger.stage.get_attribute("data-scene") == viewer.stage.get_attribute("data-scene")
     for part in ".step", ".caption":

@@ -206,8 +206,8 @@ class Stage {
     writeSentence(this);
     followPlayhead(this);
     // A talk's screen opens at its first step, so its link must name the last one too.
-    const at = this.options.talk ? this.step : this.at;
-    const resting = !trial && !playback.playing && !this.deck.turning;
+    const at = this.options.talk ? scene.steps.numbers[playback.goal] : this.at;
+    const resting = !trial && (playback.pace || !playback.playing) && !this.deck.turning;
     if (this.options.leads && resting && this.announced !== at) {
       this.announced = at;
       dispatchEvent(new CustomEvent("neural-lab-pause", { detail: at }));
