@@ -24,7 +24,8 @@ window.startStopwatch = () => {
       .filter((chart) => chart.offsetHeight && chart.getBoundingClientRect().top < innerHeight - 60)
       .map(
         (chart) =>
-          chart.querySelector(".scatterlayer path, .heatmaplayer image") && chart._fullData,
+          chart.querySelector(".scatterlayer path, .heatmaplayer image, .gl-container canvas") &&
+          chart._fullData,
       );
   const [stage, charts] = [findStage(), drawn()];
   const scene = stage?.dataset.scene;

@@ -42,21 +42,22 @@ def offer(basis: str, render: Callable[[Report], bytes]) -> None:
         line = {"kind": "line", "run": run}
         if asked := parcel(key="line", data=line, on_wishes_change=lambda: None).wishes:
             turns.step_aside()
-            wishes = _wishes_in(asked, basis)
+            request = _checked(asked)
+            wishes = {each.key: each.report for each in request.wishes if request.basis == basis}
             prefetcher.want({key: partial(_make, render, each) for key, each in wishes.items()})
-            parcels = _parcels(prefetcher) if wishes else [_wrap({}, finished=True, outdated=True)]
+            refusal = [_wrap({}, ends=request.number, outdated=True)]
+            parcels = _parcels(prefetcher, request.number) if wishes else refusal
             for number, data in enumerate(parcels):
                 parcel(key=f"previews_{number}", data=data)
 
     answer()
 
 
-def _wishes_in(asked: object, basis: str) -> dict[str, Report]:
+def _checked(asked: object) -> Wishes:
     try:
-        request = Wishes.model_validate(asked)
+        return Wishes.model_validate(asked)
     except ValidationError:
-        return {}
-    return {wish.key: wish.report for wish in request.wishes} if request.basis == basis else {}
+        return Wishes()
 
 
 def _make(render: Callable[[Report], bytes], report: Report, check: Check) -> _Preview:
@@ -66,7 +67,7 @@ def _make(render: Callable[[Report], bytes], report: Report, check: Check) -> _P
     return _Preview(scene, "".join(refusals), time.monotonic() - began)
 
 
-def _parcels(prefetcher: Prefetcher[_Preview]) -> Iterator[bytes]:
+def _parcels(prefetcher: Prefetcher[_Preview], request: int) -> Iterator[bytes]:
     due = began = time.monotonic()
     ready: dict[str, _Preview] = {}
     while True:
@@ -74,14 +75,14 @@ def _parcels(prefetcher: Prefetcher[_Preview]) -> Iterator[bytes]:
         ready |= made
         now = time.monotonic()
         if finished or now - began > _TURN_SECONDS:
-            yield _wrap(ready, finished=True)
+            yield _wrap(ready, ends=request)
             return
         if ready and now >= due:
             yield _wrap(ready)
             ready, due = {}, now + _PARCEL_SECONDS
 
 
-def _wrap(previews: Mapping[str, _Preview], **flags: bool) -> bytes:
+def _wrap(previews: Mapping[str, _Preview], **flags: int) -> bytes:
     """The time makes each parcel new, so that Streamlit hands it over."""
     contents = [
         {"key": key, "size": len(scene), "refusal": refusal, "seconds": seconds}

@@ -53,5 +53,6 @@ class Wish(_Message):
 class Wishes(_Message):
     """The previews that the browser wants, most wanted first."""
 
+    number: int = 0  # which its answer repeats
     basis: Name = ""
     wishes: list[Wish] = Field(default=[], max_length=100)

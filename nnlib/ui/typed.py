@@ -13,6 +13,8 @@ def parse_number(text: object, place: str, largest: float = LARGEST, whole: bool
 
     In a `whole` number, a comma before three digits can only mark thousands.
     """
+    if isinstance(text, float) and abs(text) <= largest:  # dragged, so there is nothing to read
+        return text
     import pandas as pd
 
     from nnlib.data import numerals

@@ -4,7 +4,9 @@ import { fromBase64, payloadOf, readOptions, readScene } from "./unpack.js";
 const MOST_KEPT = 150;
 const SLOW = 1.5; // seconds for one preview, past which only the one under the thumb is fetched
 const HOVER = 50; // ms
-const OVERLAP = 40; // ms
+const OVERLAP = 25; // ms
+
+let requests = 0;
 
 export class Previews {
   scenes = new Map(); // by key: a scene, a refusal, or null while it is being unpacked
@@ -45,8 +47,9 @@ export class Previews {
       this.wishes[0]?.key !== this.asked?.key && performance.now() - this.asked?.sent > OVERLAP;
     const busy = (this.asked && !overtakes) || this.refused === basis || this.stage.reports.length;
     if (busy || !line || !wishes.length) return;
-    this.asked = { basis, key: this.wishes[0].key, sent: performance.now() };
-    line.send("wishes", { basis, wishes });
+    const number = ++requests;
+    this.asked = { basis, number, key: this.wishes[0].key, sent: performance.now() };
+    line.send("wishes", { basis, number, wishes });
   }
 
   open({ kind, data }) {
@@ -55,15 +58,15 @@ export class Previews {
     this.ask();
   }
 
-  unpack({ previews, finished, outdated }, bytes) {
+  unpack({ previews, ends, outdated }, bytes) {
     let start = 0;
     for (const { key, size, refusal } of previews) {
       this.keep(key, refusal ? { refusal } : readScene(bytes.subarray(start, (start += size))));
     }
     if (previews.length) this.slow = previews.at(-1).seconds > SLOW;
-    if (!this.asked) return;
+    if (!this.asked || ends !== this.asked.number) return; // a later request is still out
     if (outdated) this.refused = this.asked.basis;
-    if (finished) this.asked = null;
+    this.asked = null;
   }
 
   keep(key, scene) {
