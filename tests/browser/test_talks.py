@@ -107,8 +107,10 @@ def test_the_focus_goes_into_a_menu_and_comes_back_from_share(visit):
     expect(viewer.page.get_by_role("combobox", name="Dataset")).to_be_focused()
     with viewer.rerun():
         viewer.page.keyboard.press("Escape")
-    viewer.button("Share").press("Space")
-    expect(viewer.page.get_by_role("dialog")).to_contain_text("Share this screen")
+    with viewer.rerun():
+        viewer.button("Share").press("Space")
+    viewer.sees("Share this screen")
+    viewer.page.wait_for_function("document.activeElement.closest('[data-testid=stDialog]')")
     viewer.page.keyboard.press("Escape")
     expect(viewer.button("Share")).to_be_focused()
 

@@ -61,11 +61,16 @@ export function focusWhenInView(signal) {
 /** Streamlit gives the focus back to the stage as a whole, which cannot hold it. */
 export function returnFocusAfterDialog(button, signal) {
   let opened = false;
+  // The page can stay inert for a moment after the dialog has gone.
+  const restore = () =>
+    button.getRootNode().host.closest("[inert]")
+      ? requestAnimationFrame(restore)
+      : button.focus({ preventScroll: true });
   const watcher = new MutationObserver(() => {
-    const open = Boolean(document.querySelector("[role=dialog]"));
+    const open = Boolean(document.querySelector("[data-testid=stDialog] [role=dialog]"));
     if (opened && !open) {
       watcher.disconnect();
-      button.focus({ preventScroll: true });
+      restore();
     }
     opened ||= open;
   });
