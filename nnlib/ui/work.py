@@ -4,17 +4,17 @@ import contextlib
 import hashlib
 import inspect
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from nnlib.data import Dataset
-from nnlib.progress import Progress
+from nnlib.progress import Progress, portion
 from nnlib.settings import BaseSettings
 from nnlib.ui.hosting import turns, warmup
 from nnlib.ui.hosting.scheduler import Scheduler
@@ -38,37 +38,62 @@ def compute(
     function: Callable[..., Result],
     *arguments: Any,
     status: DeltaGenerator | None = None,
-    slow: bool = False,
+    bulky: bool = False,
 ) -> Done[Result]:
     """`function(*arguments)`, which must be pure. Results are shared, so never change one.
 
-    `slow` work is known to be long.
+    `bulky` work needs much memory, and waits until no other such work is running.
     """
     key = _digest(_key_of((function, *arguments)))
-    values = _value_of(arguments)
-    show_at, shown = time.monotonic() + _SHOW_PROGRESS_AFTER, False
+    return Done(_scheduled(key, partial(_call, function, arguments), status, bulky), key)
 
-    def watch(share_done: float) -> None:
+
+def compute_each(function: Callable[..., Result], requests: Sequence[tuple]) -> list[Result]:
+    """`function` on each set of arguments, as one job. Interrupted, it goes on where it was."""
+    keys = tuple(_digest(_key_of((function, *arguments))) for arguments in requests)
+
+    def work(progress: Progress) -> list[Result]:
+        results = []
+        for done, (key, arguments) in enumerate(zip(keys, requests, strict=True)):
+            share = portion(progress, done / len(keys), (done + 1) / len(keys))
+            results.append(_scheduler.part(key, partial(_call, function, arguments, share)))
+        return results
+
+    return _scheduled(_digest(keys), work, st.empty())
+
+
+def _scheduled(
+    key: bytes,
+    work: Callable[[Progress], Result],
+    status: DeltaGenerator | None,
+    bulky: bool = False,
+) -> Result:
+    if check := _spare_check.get():
+        return _scheduler.compute(key, work, lambda *_: check(), bulky, spare=True)
+    show_at, shown = time.monotonic() + _SHOW_PROGRESS_AFTER, None
+
+    def watch(share_done: float, ahead: int) -> None:
         nonlocal show_at, shown
         turns.step_aside()
         st.session_state.get("session")  # Streamlit raises here once the viewer has moved on
-        if status and time.monotonic() > show_at:
-            show_at, shown = time.monotonic() + _PROGRESS_EVERY, True
-            status.progress(share_done, "Working…")
+        if status and time.monotonic() > show_at and shown != (share_done, ahead):
+            show_at, shown = time.monotonic() + _PROGRESS_EVERY, (share_done, ahead)
+            waiting = f"Waiting for the server: you are number {ahead} in the queue."
+            status.progress(share_done, waiting if ahead else "Working…")
 
-    def work(progress: Progress) -> Result:
-        return function(*values, progress=progress) if _reports(function) else function(*values)
-
-    if check := _spare_check.get():
-        return Done(_scheduler.compute(key, work, lambda _: check(), spare=True), key)
-    with contextlib.ExitStack() as waiting:
+    with contextlib.ExitStack() as waking:
         if status and not warmup.finished.is_set():
-            waiting.enter_context(status)
-            waiting.enter_context(st.spinner("Waking up: compiling the engine…", show_time=True))
-        result = _scheduler.compute(key, work, watch, slow)
+            waking.enter_context(status)
+            waking.enter_context(st.spinner("Waking up: compiling the engine…", show_time=True))
+        result = _scheduler.compute(key, work, watch, bulky)
     if status and shown:
         status.empty()
-    return Done(result, key)
+    return result
+
+
+def _call(function: Callable[..., Result], arguments: tuple, progress: Progress) -> Result:
+    values = _value_of(arguments)
+    return function(*values, progress=progress) if _reports(function) else function(*values)
 
 
 @contextlib.contextmanager

@@ -42,16 +42,10 @@ def fold(state: State[Screen]) -> None:
 
 
 def _trained(recipes: dict[str, car.Settings]) -> dict[str, list[list[int]]]:
-    """Each run is cached, so an interrupted set goes on from where it was."""
-    curves: dict[str, list[list[int]]] = {name: [] for name in recipes}
-    runs, status = [(name, seed) for name in recipes for seed in range(parts.SEEDS)], st.empty()
-    for done, (name, seed) in enumerate(runs):
-        request = parts.learning_curve, recipes[name].replace(seed=seed)
-        if not work.is_known(*request):
-            status.progress(done / len(runs), f"Trained {done} of {len(runs)}")
-        curves[name].append(work.compute(*request, slow=True).value)
-    status.empty()
-    return curves
+    seeds = range(parts.SEEDS)
+    runs = [(recipe.replace(seed=seed),) for recipe in recipes.values() for seed in seeds]
+    curves = iter(work.compute_each(parts.learning_curve, runs))
+    return {name: [next(curves) for _ in seeds] for name in recipes}
 
 
 def _rows(curves: dict[str, list[list[int]]]) -> list[tuple[str, str, str]]:

@@ -66,13 +66,7 @@ def _asked(state: State, name: str, variants: list[classifier.Settings], what: s
 
 
 def _in_parts(state: State, variants: list[classifier.Settings], size: int) -> list[Result]:
-    """Each part is cached, so an interrupted sweep goes on from where it was."""
-    dataset, results, status = own_data.dataset(state), list[Result](), st.empty()
+    dataset = own_data.dataset(state)
     work.compute(check_budget, variants, dataset)
-    for start in range(0, len(variants), size):
-        request = classifier.sweep, variants[start : start + size], dataset
-        if not work.is_known(*request):
-            status.progress(start / len(variants), f"Trained {start} of {len(variants)}")
-        results += work.compute(*request, slow=True).value
-    status.empty()
-    return results
+    parts = [(variants[start : start + size], dataset) for start in range(0, len(variants), size)]
+    return [result for part in work.compute_each(classifier.sweep, parts) for result in part]

@@ -1,31 +1,36 @@
 """Shares a small server between viewers: one cache, one computation for each request, fair turns.
 
-Work runs in the thread that asked for it. It starts in one of the quick lane's slots; if it runs
-long it moves to the slow lane, whose single slot goes round, so long work never takes every core.
+Work runs in the thread that asked for it. It starts in the quick lane. Once its progress shows that
+it will be long, it moves to the lane for its length, where jobs finish one after another. If it
+must wait there, it is stopped and begun again in its turn, so a queue holds no memory.
 Previews have a spare lane, which stands still while the quick lane has any work. A viewer who asks
 for what a preview has begun takes that work over.
 """
 
+import contextlib
+import math
 import pickle
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
-from nnlib.errors import InputError
 from nnlib.progress import Progress
+from nnlib.ui.hosting.lanes import Lane, Ticket
 
 Result = TypeVar("Result")
+# Called often, with the share done and how many are ahead in a queue. It raises to give up.
+Watch = Callable[[float, int], None]
 
-CACHE_BYTES = 40 * 2**20  # enough for a table at the size limit, and a run on it
-QUICK_SLOTS, QUICK_SECONDS, SPARE_SLOTS = 2, 0.3, 2
-MOST_SLOW_JOBS = 12  # each holds its memory while it waits its turn
+CACHE_BYTES = 40 * 2**20
+QUICK_SLOTS, SPARE_SLOTS = 2, 2
+QUICK_SECONDS, LONG_SECONDS = 0.3, 2.0  # of processor time still to come
+_SAMPLE_SECONDS = 0.02  # of work, before its pace means anything
 _POLL_SECONDS = 0.1
+_PLACE_SECONDS = 5  # for which a place in a queue is kept, since any click runs the page anew
 
 
 def size_of(value: Any) -> int:
@@ -37,82 +42,60 @@ def size_of(value: Any) -> int:
     return 2 * len(outline) + sum(memoryview(buffer).nbytes + 200 for buffer in buffers) + 2_000
 
 
-class _Lane:
-    """Slots, handed out first come, first served."""
-
-    def __init__(self, slots: int) -> None:
-        self._slots, self._lock = slots, threading.Lock()
-        self._queue: deque[threading.Event] = deque()
-        self.empty = threading.Event()
-        self.empty.set()
-
-    def __len__(self) -> int:
-        return len(self._queue)
-
-    def is_first(self, ticket: threading.Event) -> bool:
-        return self._queue[0] is ticket
-
-    def join(self) -> threading.Event:
-        """A ticket, which is set when its holder may work."""
-        ticket = threading.Event()
-        with self._lock:
-            self._queue.append(ticket)
-            self.empty.clear()
-            if len(self._queue) <= self._slots:
-                ticket.set()
-        return ticket
-
-    def leave(self, ticket: threading.Event) -> None:
-        with self._lock:
-            self._queue.remove(ticket)
-            if not self._queue:
-                self.empty.set()
-            if len(self._queue) >= self._slots:
-                self._queue[self._slots - 1].set()
+class _MustWait(BaseException):
+    """Unwinds work that has to queue."""
 
 
 @dataclass
 class _Job:
-    slow: bool
+    bulky: bool
+    since: float  # when it was first asked for
+    seconds: float  # the most that it was ever forecast to need
     viewers: int = 0  # who wait for it; with none, it is spare
     share_done: float = 0
+    ahead: int = 0
     ended: threading.Event = field(default_factory=threading.Event)
     results: list = field(default_factory=list)  # empty if it failed or was stopped
 
 
 class Scheduler:
-    def __init__(self, cache_bytes: int = CACHE_BYTES) -> None:
+    def __init__(
+        self, cache_bytes: int = CACHE_BYTES, clock: Callable[[], float] = time.thread_time
+    ) -> None:
         self.cache: LRUCache = LRUCache(cache_bytes, getsizeof=lambda entry: entry[1])
-        self._lock = threading.Lock()
+        self._clock, self._lock = clock, threading.Lock()
         self._jobs: dict[Hashable, _Job] = {}
-        self._quick, self._slow, self._spare = _Lane(QUICK_SLOTS), _Lane(1), _Lane(SPARE_SLOTS)
+        self._places: TTLCache = TTLCache(1_000, _PLACE_SECONDS)
+        self._quick, self._spare = Lane(QUICK_SLOTS), Lane(SPARE_SLOTS)
+        self._medium, self._long, self._bulky = Lane(1), Lane(1), Lane(1)
 
     def compute(
         self,
         key: Hashable,
         work: Callable[[Progress], Result],
-        watch: Progress,
-        slow: bool = False,
+        watch: Watch,
+        bulky: bool = False,
         spare: bool = False,
     ) -> Result:
-        """`work`'s result, cached under `key`. `watch` is called often, and raises to give up."""
+        """`work`'s result, cached under `key`. `bulky` jobs need much memory, so go one by one."""
         while True:
             with self._lock:
                 if key in self.cache:
                     return self.cache[key][0]
-                ours = key not in self._jobs
-                job = self._jobs.setdefault(key, _Job(slow))
+                if ours := key not in self._jobs:
+                    self._jobs[key] = _Job(bulky, *self._places.pop(key, (time.monotonic(), 0)))
+                job = self._jobs[key]
                 job.viewers += not spare
 
-            def watch_unless_taken_over(share_done: float, job: _Job = job) -> None:
-                if not (spare and job.viewers):
-                    watch(share_done)
+            def look(job: _Job = job) -> None:
+                if not (spare and job.viewers):  # a preview that was taken over goes on
+                    watch(job.share_done, job.ahead)
 
             try:
                 if ours:
-                    return self._run(key, job, work, watch_unless_taken_over)
+                    return self._run(key, job, work, look)
                 while not job.ended.is_set():
-                    watch(job.share_done)
+                    look()
                     job.ended.wait(_POLL_SECONDS)
             finally:
                 with self._lock:
@@ -120,59 +103,92 @@ class Scheduler:
             if job.results:  # otherwise its viewer moved on, and the work falls to us
                 return job.results[0]
 
+    def part(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """Cache one part of a job that is running, so that the job can go on from there."""
+        with self._lock:
+            if key in self.cache:
+                return self.cache[key][0]
+        return self._keep(key, work())
+
+    def forget(self) -> None:
+        with self._lock:
+            self.cache.clear()
+
+    def _keep(self, key: Hashable, result: Result) -> Result:
+        if (size := size_of(result)) <= self.cache.maxsize:
+            with self._lock:
+                self.cache[key] = result, size
+        return result
+
     def _run(
-        self,
-        key: Hashable,
-        job: _Job,
-        work: Callable[[Progress], Result],
-        watch: Progress,
+        self, key: Hashable, job: _Job, work: Callable[[Progress], Result], look: Callable[[], None]
     ) -> Result:
         try:
-            with self._turns(job, watch) as progress:
-                result = work(progress)
-            job.results.append(result)
-            if (size := size_of(result)) <= self.cache.maxsize:
-                with self._lock:
-                    self.cache[key] = result, size
-            return result
+            job.results.append(self._in_turn(job, work, look))
+            return self._keep(key, job.results[0])
         finally:
             with self._lock:
                 del self._jobs[key]
+                if not job.results:
+                    self._places[key] = job.since, job.seconds
             job.ended.set()
 
-    @contextmanager
-    def _turns(self, job: _Job, watch: Progress) -> Iterator[Progress]:
-        lane = self._quick if job.viewers else self._spare
-        ticket, started = lane.join(), time.thread_time()
+    def _place_for(self, job: _Job) -> tuple[Lane, float]:
+        """Its lane and its rank there. Long previews come after all others."""
+        if not job.viewers:
+            return self._spare, job.since if job.seconds <= QUICK_SECONDS else math.inf
+        if job.bulky:
+            return self._bulky, job.since
+        if job.seconds <= QUICK_SECONDS:
+            return self._quick, job.since
+        return self._medium if job.seconds <= LONG_SECONDS else self._long, job.since
 
-        def take_place(long: bool) -> None:
+    def _in_turn(
+        self, job: _Job, work: Callable[[Progress], Result], look: Callable[[], None]
+    ) -> Result:
+        lane, rank = self._place_for(job)
+        ticket, began = lane.join(Ticket(rank)), 0.0
+
+        def take_place() -> None:
             nonlocal lane, ticket
-            due = (self._slow if long else self._quick) if job.viewers else self._spare
-            if due is self._slow and lane is not due and len(due) >= MOST_SLOW_JOBS:
-                raise InputError("The server is busy with long runs. Try fewer steps, or wait.")
-            if long or due is not lane:
+            due, ticket.rank = self._place_for(job)
+            gives_way = ticket.rank == math.inf and ticket.called.is_set()
+            if due is not lane or (gives_way and lane.is_wanted_before(ticket)):
                 lane.leave(ticket)
-                lane, ticket = due, due.join()
+                lane, ticket = due, due.join(Ticket(ticket.rank))
 
-        def may_go_on() -> bool:
-            if not ticket.wait(_POLL_SECONDS):
-                return False
+        def stands_still() -> bool:
             if lane is not self._spare:
-                return True
-            others = [self._quick] if lane.is_first(ticket) else [self._quick, self._slow]
-            return all(other.empty.wait(_POLL_SECONDS) for other in others)
+                return False
+            others = [self._medium, self._long] if lane.ahead_of(ticket) else []
+            return not all(other.empty.wait(_POLL_SECONDS) for other in (self._quick, *others))
 
         def progress(share_done: float) -> None:
-            job.share_done, long = share_done, time.thread_time() - started > QUICK_SECONDS
-            watch(share_done)
-            take_place(job.slow or long)
-            while not may_go_on():
-                watch(share_done)
-                if lane is self._spare and job.viewers:
-                    take_place(long)
+            nonlocal began
+            job.share_done, spent = share_done, self._clock() - began
+            if not share_done:  # what comes before, such as compiling, says nothing of the pace
+                began = self._clock()
+            elif spent > _SAMPLE_SECONDS:
+                job.seconds = max(job.seconds, spent * (1 - share_done) / share_done)
+            while True:
+                look()
+                take_place()
+                if not ticket.called.is_set():
+                    raise _MustWait
+                if not stands_still():
+                    return
 
         try:
-            progress(0)
-            yield progress
+            while True:
+                job.share_done = 0
+                while not ticket.called.is_set():
+                    job.ahead = 0 if lane in (self._quick, self._spare) else lane.ahead_of(ticket)
+                    look()
+                    take_place()
+                    ticket.called.wait(_POLL_SECONDS)
+                job.ahead = 0
+                with contextlib.suppress(_MustWait):
+                    progress(0)
+                    return work(progress)
         finally:
             lane.leave(ticket)

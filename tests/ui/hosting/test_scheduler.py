@@ -4,10 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from nnlib.progress import unwatched
 from nnlib.ui.hosting.scheduler import QUICK_SLOTS, Scheduler
 
 PATIENCE = 30  # seconds; only a deadlock waits this long
+
+
+def unwatched(share_done, ahead):
+    pass
 
 
 def test_identical_requests_compute_once():
@@ -19,7 +22,7 @@ def test_identical_requests_compute_once():
 
     with ThreadPoolExecutor(6) as pool:
         asked = [
-            pool.submit(scheduler.compute, "key", work, lambda _: waiting.release())
+            pool.submit(scheduler.compute, "key", work, lambda *_: waiting.release())
             for _ in range(6)
         ]
         for _ in range(6):
@@ -44,20 +47,20 @@ def test_work_stops_with_its_viewer_and_passes_to_one_who_still_waits():
         while True:
             progress(0.5)
 
-    def first_viewer(share_done):
+    def first_viewer(share_done, ahead):
         if left.is_set():
             raise InterruptedError
 
     with ThreadPoolExecutor(1) as pool:
         first = pool.submit(scheduler.compute, "key", endless, first_viewer)
         started.wait(PATIENCE)
-        assert scheduler.compute("key", lambda _: "second", lambda _: left.set()) == "second"
+        assert scheduler.compute("key", lambda _: "second", lambda *_: left.set()) == "second"
     with pytest.raises(InterruptedError):
         first.result()
 
 
-@pytest.mark.parametrize(("slow", "most"), [(False, QUICK_SLOTS), (True, 1)])
-def test_work_at_once_is_bounded(slow, most):
+@pytest.mark.parametrize(("bulky", "most"), [(False, QUICK_SLOTS), (True, 1)])
+def test_work_at_once_is_bounded(bulky, most):
     scheduler, running, seen = Scheduler(), [], []
 
     def work(progress):
@@ -69,11 +72,11 @@ def test_work_at_once_is_bounded(slow, most):
             progress(0.5)
 
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda key: scheduler.compute(key, work, unwatched, slow), range(8)))
+        list(pool.map(lambda key: scheduler.compute(key, work, unwatched, bulky), range(8)))
     assert len(seen) == 24 and max(seen) <= most
 
 
-def test_slow_work_does_not_hold_up_quick_work():
+def test_bulky_work_does_not_hold_up_quick_work():
     scheduler, started, release = Scheduler(), threading.Event(), threading.Event()
 
     def work(progress):
@@ -101,7 +104,7 @@ def test_a_preview_stands_still_while_a_viewer_waits_for_other_work():
         pool.submit(scheduler.compute, "real", asked_for, unwatched)
         working.wait(PATIENCE)
         scheduler.compute(
-            "preview", lambda _: order.append("preview"), lambda _: held_back.release(), spare=True
+            "preview", lambda _: order.append("preview"), lambda *_: held_back.release(), spare=True
         )
     assert order == ["asked for", "preview"]
 
@@ -115,12 +118,114 @@ def test_a_viewer_takes_over_the_preview_of_what_they_ask_for():
         progress(0.5)
         return "begun as a preview"
 
-    def unwanted_by_now(share_done):
+    def unwanted_by_now(share_done, ahead):
         if share_done:
             raise InterruptedError
 
     with ThreadPoolExecutor(1) as pool:
         pool.submit(scheduler.compute, "key", preview, unwanted_by_now, spare=True)
         begun.wait(PATIENCE)
-        result = scheduler.compute("key", lambda _: "begun again", lambda _: asked.set())
+        result = scheduler.compute("key", lambda _: "begun again", lambda *_: asked.set())
     assert result == "begun as a preview"
+
+
+class Room:
+    """Viewers whose jobs say that they will take so many seconds, and end when they are let go."""
+
+    def __init__(self):
+        self.own, self.changed = threading.local(), threading.Condition()
+        self.scheduler = Scheduler(clock=lambda: getattr(self.own, "seconds", 0))
+        self.pool, self.places, self.holding, self.working = ThreadPoolExecutor(40), {}, set(), []
+        self.released, self.gone = set(), set()
+
+    def until(self, condition):
+        with self.changed:
+            assert self.changed.wait_for(condition, PATIENCE)
+
+    def change(self, change, *arguments):
+        with self.changed:
+            change(*arguments)
+            self.changed.notify_all()
+
+    def ask(self, name, seconds, spare=False):
+        def work(progress):
+            self.change(self.holding.add, name)
+            try:
+                self.own.seconds = getattr(self.own, "seconds", 0) + 0.05
+                progress(0.05 / seconds)
+                self.change(self.working.append, name)
+                while name not in self.released:
+                    progress(0.5)
+                return name
+            finally:
+                self.change(self.holding.remove, name)
+
+        def watch(share_done, ahead):
+            self.change(self.places.update, {name: ahead})
+            if name in self.gone:
+                raise InterruptedError
+
+        self.places.pop(name, None)
+        asked = self.pool.submit(self.scheduler.compute, name, work, watch, spare=spare)
+        self.until(lambda: self.places.get(name) or name in self.working)
+        return asked
+
+
+@pytest.fixture
+def room():
+    room = Room()
+    yield room
+    room.gone |= set(room.places)
+    room.pool.shutdown()
+
+
+def test_thirty_long_jobs_queue_in_order_see_their_place_and_hold_nothing(room):
+    asked = [room.ask(seat, 10) for seat in range(30)]
+    assert room.places == {seat: seat for seat in range(30)} and room.holding == {0}
+    room.released.add(0)
+    room.until(lambda: room.places[29] == 28)
+    room.released |= set(range(30))
+    assert [each.result() for each in asked] == room.working == list(range(30))
+
+
+def test_shorter_work_passes_the_queue(room):
+    for seat in range(4):
+        room.ask(seat, 10)
+    room.released |= {"a second", "a moment"}
+    assert room.ask("a second", 1).result() and room.ask("a moment", 0.1).result()
+    assert room.working == [0, "a second", "a moment"]
+
+
+def test_a_viewer_whose_page_runs_again_keeps_their_place(room):
+    asked = [room.ask(seat, 10) for seat in range(4)]
+    room.gone.add(1)
+    with pytest.raises(InterruptedError):
+        asked[1].result()
+    room.gone.clear()
+    room.ask(1, 10)
+    assert room.places[1] == 1
+
+
+def test_long_previews_give_way_to_a_short_one(room):
+    for seat in range(2):
+        room.ask(seat, 10, spare=True)
+    room.released.add("short")
+    assert room.ask("short", 0.1, spare=True).result() == "short"
+
+
+def test_an_interrupted_job_goes_on_from_its_last_part():
+    scheduler, made = Scheduler(), []
+
+    def work(progress):
+        for part in range(3):
+            scheduler.part(part, lambda part=part: made.append(part))
+            progress((part + 1) / 3)
+
+    def leaves_half_way(share_done, ahead):
+        if share_done > 0.5:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        scheduler.compute("all", work, leaves_half_way)
+    scheduler.compute("all", work, unwatched)
+    assert made == [0, 1, 2]
