@@ -1,26 +1,19 @@
-"""A lecture hall on loopback: real websocket sessions, bounded in number and in time."""
+"""A class on loopback: one server, from an empty compile cache until after everyone has left."""
 
 import asyncio
-import math
 import tempfile
-import time
-from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import numpy as np
 import psutil
 
-from benchmarks import driver
+from benchmarks import driver, hall, queues
 from benchmarks.report import figure
-from benchmarks.viewer import Viewer, Wait, dice, seeds
+from benchmarks.viewer import Viewer
+from nnlib.ui.hosting import open_files
 
-VIEWERS, ARRIVING_SECONDS = 200, 10
-ACTIVE, ACTIVE_SECONDS, PAUSE = 50, 120, 5
-DISTINCT_RUNS = 2_000
-_HEAVIEST = "hidden=64,64,64,64,64,64&steps=200000&activation=tanh"
-_HEAVIEST_SWEEP = "hidden=1,1,1,1,1,1&steps=100000&activation=tanh"
-
-Waits = dict[str, list[Wait]]
+DISTINCT_RUNS, EMPTY_SECONDS = 2_000, 300
 
 
 def main() -> None:
@@ -29,123 +22,62 @@ def main() -> None:
         tempfile.TemporaryDirectory() as empty,
         driver.serve(environment={"NUMBA_CACHE_DIR": empty}) as server,
     ):
+        open_files.allow_many()  # for the clients
         asyncio.run(_measure(server))
 
 
 async def _measure(server: driver.Server) -> None:
-    process, memory = psutil.Process(server.pid), []
+    await wake(server)
+    idle = _megabytes(server)
+    figure("Memory when idle", idle, unit="MB")
+    with peak(server, "a thousand viewers"):
+        lone = await hall.lone_drags(server)
+        room = await hall.fill(server)
+        await hall.drag(room, lone)
+    with peak(server, "queues as well"):
+        await queues.measure(server)
+    with peak(server, f"{DISTINCT_RUNS:,} distinct runs"):
+        await _distinct_runs(server, room[:4])
 
-    async def watch_memory() -> None:
-        while True:
-            memory.append(process.memory_info().rss / 1e6)
-            await asyncio.sleep(0.2)
+    for viewer in room:
+        await (await viewer.socket.ping())  # one who was dropped would raise here
+        await viewer.socket.close()
+    await asyncio.sleep(EMPTY_SECONDS)
+    left = _megabytes(server) - idle
+    figure("Memory over idle, five minutes after all have left", left, most=30, unit="MB")
 
-    watcher = asyncio.create_task(watch_memory())
-    await Viewer(server.url, "").arrive()
-    alone = [Viewer(server.url, lesson) for lesson in driver.LESSONS]
-    for viewer in alone:
-        await viewer.arrive()
-    await asyncio.sleep(3)
 
-    lone_arrivals, lone_slides = defaultdict(list), defaultdict(list)
-    for viewer in alone * 15:
-        newcomer = Viewer(server.url, viewer.lesson)
-        lone_arrivals[viewer.lesson].append(await newcomer.arrive())
-        await newcomer.socket.close()
-        await viewer.new_run()
-        lone_slides[viewer.lesson].append(await viewer.slide())
+async def wake(server: driver.Server) -> None:
+    first = Viewer(server.url, "")
+    await first.arrive()
+    await first.socket.close()
+    while psutil.Process(server.pid).cpu_percent(1) > 5:  # until it has warmed up
+        pass
 
-    room = [
-        Viewer(server.url, driver.LESSONS[seat % len(driver.LESSONS)]) for seat in range(VIEWERS)
-    ]
-    psutil.cpu_times_percent()
-    _compare("arriving", await _each(room, Viewer.arrive, ARRIVING_SECONDS), lone_arrivals)
-    stolen = getattr(psutil.cpu_times_percent(), "steal", 0)
-    figure("Processor time lost to other tenants meanwhile", stolen, unit="%")
-    await _each(room[:ACTIVE], Viewer.new_run, PAUSE)  # their own seeds, so they share no runs
-    slides = await _each(room[:ACTIVE], Viewer.slide, PAUSE, ACTIVE_SECONDS // PAUSE)
-    _compare("sliding", slides, lone_slides)
-    # A viewer who was dropped would raise here.
-    await _each(room, lambda viewer: viewer.rerun(viewer.query), ARRIVING_SECONDS)
-    figure("Peak memory with the room", max(memory), most=690, unit="MB")
 
-    await _beside_three(server, alone[2], "runs", _heavy_run)
-    await _beside_three(server, alone[2], "sweeps", _heavy_sweep)
+@contextmanager
+def peak(server: driver.Server, name: str) -> Iterator[None]:
+    levels, ended = [_megabytes(server)], threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(0.05):
+            levels.append(_megabytes(server))
+
+    threading.Thread(target=watch, daemon=True).start()
+    yield
+    ended.set()
+    figure(f"Peak memory with {name}", max(levels), most=690, unit="MB")
+
+
+def _megabytes(server: driver.Server) -> float:
+    return psutil.Process(server.pid).memory_info().rss / 1e6
+
+
+async def _distinct_runs(server: driver.Server, viewers: list[Viewer]) -> None:
     levels = []
     for _ in range(4):
-        await _each(room[:8], Viewer.new_run, 0, math.ceil(DISTINCT_RUNS / 4 / 8))
-        levels.append(memory[-1])
+        await hall.each(viewers, Viewer.new_run, 0, DISTINCT_RUNS // 4 // len(viewers))
+        levels.append(_megabytes(server))
     detail = ", ".join(f"{level:.0f}" for level in levels) + " MB"
-    figure(
-        f"Memory after {DISTINCT_RUNS:,} distinct runs, over after 500",
-        levels[-1] / levels[0],
-        most=1.03,
-        detail=detail,
-    )
-    figure("Peak memory throughout", max(memory), most=690, unit="MB")
-    watcher.cancel()
-
-
-async def _each(
-    viewers: Iterable[Viewer],
-    act: Callable[[Viewer], Awaitable[Wait]],
-    period: float,
-    times: int = 1,
-) -> Waits:
-    """Each viewer acts once in each period, from a random moment in the first."""
-    waits: Waits = defaultdict(list)
-
-    async def run(viewer: Viewer) -> None:
-        first = time.monotonic() + dice.uniform(0, period)
-        for turn in range(times):
-            await asyncio.sleep(first + turn * period - time.monotonic())
-            waits[viewer.lesson].append(await act(viewer))
-
-    await asyncio.gather(*map(run, viewers))
-    return waits
-
-
-def _compare(name: str, crowded: Waits, alone: Waits) -> None:
-    for lesson in driver.LESSONS:
-        worst = Wait(*1000 * np.percentile(crowded[lesson], 95, axis=0))
-        usual = Wait(*1000 * np.median(alone[lesson], axis=0))
-        figure(
-            f"{lesson}: 95th percentile wait, {name}",
-            worst.page / usual.page,
-            most=5,
-            detail=f"{worst.page:.0f} against {usual.page:.0f} ms; "
-            f"the stage alone {worst.stage:.0f} against {usual.stage:.0f}",
-        )
-
-
-async def _heavy_run(viewer: Viewer) -> None:
-    await viewer.arrive(f"{_HEAVIEST}&seed={next(seeds)}")
-
-
-async def _heavy_sweep(viewer: Viewer) -> None:
-    await viewer.arrive(f"{_HEAVIEST_SWEEP}&seed={next(seeds)}")
-    await viewer.sweep()
-
-
-async def _beside_three(
-    server: driver.Server, viewer: Viewer, name: str, burden: Callable[[Viewer], Awaitable[None]]
-) -> None:
-    usual = np.median([(await viewer.new_run()).stage for _ in range(20)])
-    heavy = [Viewer(server.url, "classifier") for _ in range(3)]
-    working = [asyncio.ensure_future(burden(each)) for each in heavy]
-    await asyncio.sleep(2)
-    slowed = np.median([(await viewer.new_run()).stage for _ in range(20)])
-    if any(task.done() for task in working):
-        raise RuntimeError("A heavy run ended early, so this measured nothing.")
-    figure(f"A default run beside three of the heaviest {name}", float(slowed / usual), most=3)
-
-    for task, each in zip(working, heavy, strict=True):
-        task.cancel()
-        await each.socket.close()
-    await asyncio.sleep(1)
-    figure(
-        "Processor use a second after they leave",
-        psutil.Process(server.pid).cpu_percent(1),
-        most=10,
-        unit="%",
-    )
+    name = f"Memory after {DISTINCT_RUNS:,} distinct runs, over after 500"
+    figure(name, levels[-1] / levels[0], most=1.03, detail=detail)

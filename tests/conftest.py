@@ -1,12 +1,21 @@
 import ast
+import itertools
 import subprocess
 import sys
 
 import pytest
 from hypothesis import settings
 
+from nnlib.ui.hosting import crowd
+
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def no_crowd(monkeypatch):
+    """Pages that are run in this process come quickly enough to count as a crowd."""
+    monkeypatch.setattr(crowd, "here", crowd.Crowd(itertools.count().__next__))
 
 
 @pytest.fixture

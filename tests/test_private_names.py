@@ -4,17 +4,25 @@ Each entry names the test that checks it, so that an upgrade which moves one fai
 """
 
 import ast
+import asyncio
 import errno
 import io
 import re
 import subprocess
 import sys
+import weakref
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from numba.core.errors import NumbaError
+from streamlit.runtime import Runtime, RuntimeConfig
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
+from streamlit.runtime.memory_session_storage import MemorySessionStorage
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.session_manager import SessionInfo
 from streamlit.testing.v1 import AppTest
 
 from nnlib import perceptron
@@ -22,6 +30,7 @@ from nnlib.charts import figures
 from nnlib.engine import weights_file
 from nnlib.engine.compiler import kernel
 from nnlib.engine.simd.vectors import block, load, total
+from nnlib.ui.hosting import crowd, tidying
 
 ROOT = Path(__file__).parents[1]
 SOURCE = "app.py", "pages/*.py", "nnlib/**/*.py", "benchmarks/*.py"
@@ -88,6 +97,37 @@ def test_pytorchs_files_still_use_these_words():
     file = io.BytesIO()
     torch.save({"weight": torch.nn.Parameter(torch.tensor([[2.0, 3]]))}, file)
     assert weights_file.read(file.getvalue())["weight"].values().tolist() == [[2, 3]]
+
+
+@needs(
+    "nnlib/ui/hosting/tidying.py",
+    names="streamlit.runtime _get_async_objs _session_mgr _session_storage _cache",
+)
+def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
+    """Streamlit drops such sessions, and their uploads, only when a later one disconnects."""
+
+    class Ended:
+        id = "ended"
+
+    async def serve():
+        storage, forgotten = MemorySessionStorage(ttl_seconds=0), []
+        files = MemoryMediaFileStorage("/media"), MemoryUploadedFileManager("/upload")
+        monkeypatch.setattr(Runtime, "_instance", None)
+        server = Runtime(RuntimeConfig("app.py", *files, session_storage=storage))
+        await server.start()
+        assert server._get_async_objs().eventloop is asyncio.get_running_loop()
+        storage.save(SessionInfo(None, ended := Ended()))
+        ended = weakref.ref(ended)
+        assert ended()
+        for seconds, times in (0, 0), (tidying.QUIET, 1):
+            monkeypatch.setattr(crowd, "here", crowd.Crowd(iter([0, 0, *[seconds] * 9]).__next__))
+            tidying.tidy(server, lambda: forgotten.append(True))
+            assert not ended() and len(forgotten) == times
+        server.stop()
+        await server.stopped
+
+    with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop running in this thread
+        apart.submit(asyncio.run, serve()).result()
 
 
 @needs("nnlib/ui/internals.py", names="streamlit.runtime")

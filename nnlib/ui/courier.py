@@ -30,7 +30,6 @@ def send() -> None:
         "kept": state and state.to_keep().model_dump(),
     }
     components.named(_KEY)(key=_KEY, data=run, on_reports_change=_receive)
-    _rerun_on_reconnection()
 
 
 def _receive() -> None:
@@ -47,5 +46,5 @@ def _checked(sent: dict[str, Any]) -> Report:
 
 
 @st.fragment(run_every=timedelta(days=20))
-def _rerun_on_reconnection() -> None:
+def rerun_on_reconnection() -> None:
     """The browser asks for a run as soon as it reconnects, but only if the page has a timer."""

@@ -6,8 +6,8 @@ import streamlit as st
 
 from nnlib import talks
 from nnlib.lessons import LESSONS, Lesson
-from nnlib.ui import failures, session
-from nnlib.ui.hosting import memory, turns, warmup
+from nnlib.ui import courier, failures, session, work
+from nnlib.ui.hosting import crowd, memory, open_files, tidying, turns, warmup
 
 _HOME, _TALK = "pages/home.py", "pages/talk.py"
 _ONWARD: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": "right"}
@@ -15,10 +15,14 @@ _ONWARD: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": 
 
 def route() -> None:
     memory.keep_small()
+    open_files.allow_many()
+    tidying.start(work.forget)
+    crowd.here.note(session.current().token)
     try:
         with turns.in_turn(), failures.explained():
             page = _declare()
             session.current().routed = True
+            courier.rerun_on_reconnection()
             page.run()
     finally:
         warmup.start()

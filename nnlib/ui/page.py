@@ -12,8 +12,8 @@ from nnlib.lessons import LESSONS
 from nnlib.settings import Control
 from nnlib.ui import components, controls, navigation, session, share, staging, uploads
 from nnlib.ui.desk import Showing, Staged
+from nnlib.ui.hosting import crowd
 from nnlib.ui.reports import Report
-from nnlib.ui.screen import BaseScreen
 from nnlib.ui.sheet import Sheet
 from nnlib.ui.staging import Button, Dial
 from nnlib.ui.state import Screen
@@ -79,6 +79,10 @@ class Page(Sheet[Screen]):
         with self.parcels:
             components.named("parcel")(key=f"verdict_{self._verdicts}", data=data | said)
 
+    def unless_crowded(self, extra: Callable[[], None]) -> Callable[[], None]:
+        """Work that nobody asked for is done in a crowd only for someone who is presenting."""
+        return extra if self.screen.present or not crowd.here.is_large else lambda: None
+
     @property
     def wants_verdict(self) -> bool:
         """An experiment has its own answer."""
@@ -118,7 +122,7 @@ class Page(Sheet[Screen]):
     def _experiment(self) -> Experiment | None:
         screen, model = self.screen, type(self.screen)
         for each in () if self._quiz else self._experiments.values():
-            if not screen.differences(model(**_changes(model, each))):
+            if not screen.differences(_screen_of(model, each)):
                 return each
         return None
 
@@ -143,10 +147,11 @@ class Page(Sheet[Screen]):
     def _try(self, question: str) -> None:
         """At step 0, so that the question comes before its answer."""
         self.state.asked += 1
-        self.state.restart({**_changes(type(self.screen), self._experiments[question]), "at": 0})
+        tried = _screen_of(type(self.screen), self._experiments[question])
+        self.state.restart({**tried.changes(), "at": 0})
 
 
 @cache
-def _changes(model: type[BaseScreen], experiment: Experiment) -> Mapping[str, Any]:
+def _screen_of(model: type[Screen], experiment: Experiment) -> Screen:
     pin = "" if experiment.beside is None else model(**experiment.beside).as_pin
-    return model(**experiment.changes, pin=pin).changes()
+    return model(**experiment.changes, pin=pin)

@@ -1,7 +1,8 @@
 """The ends of runs that a viewer may be about to ask for, sent while they hover or drag."""
 
+import contextlib
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -10,8 +11,8 @@ from pydantic import ValidationError
 
 from nnlib.stage.packing import with_options
 from nnlib.ui import components, failures, session, work
-from nnlib.ui.hosting import turns
-from nnlib.ui.hosting.prefetching import Check, Prefetcher
+from nnlib.ui.hosting import crowd, turns
+from nnlib.ui.hosting.prefetching import Check, Prefetcher, Unwanted
 from nnlib.ui.reports import Report, Wishes
 
 _LOOK_SECONDS = 0.03
@@ -44,9 +45,13 @@ def offer(basis: str, render: Callable[[Report], bytes]) -> None:
             turns.step_aside()
             request = _checked(asked)
             wishes = {each.key: each.report for each in request.wishes if request.basis == basis}
-            prefetcher.want({key: partial(_make, render, each) for key, each in wishes.items()})
-            refusal = [_wrap({}, ends=request.number, outdated=True)]
-            parcels = _parcels(prefetcher, request.number) if wishes else refusal
+            if not wishes:
+                parcels: Iterable[bytes] = [_wrap({}, ends=request.number, outdated=True)]
+            elif viewer.presenting or crowd.here.seats(viewer.token):
+                prefetcher.want({key: partial(_make, render, each) for key, each in wishes.items()})
+                parcels = _parcels(prefetcher, request.number)
+            else:
+                parcels = [_wrap(_cached(render, wishes), ends=request.number, crowded=True)]
             for number, data in enumerate(parcels):
                 parcel(key=f"previews_{number}", data=data)
 
@@ -65,6 +70,19 @@ def _make(render: Callable[[Report], bytes], report: Report, check: Check) -> _P
     with work.as_spare(check), failures.explained(refusals.append):
         scene = render(report)
     return _Preview(scene, "".join(refusals), time.monotonic() - began)
+
+
+def _cached(render: Callable[[Report], bytes], wishes: Mapping[str, Report]) -> dict[str, _Preview]:
+    """Up to the first that would need work. A room that follows one link shares them all."""
+
+    def refuse() -> None:
+        raise Unwanted
+
+    found = {}
+    with contextlib.suppress(Unwanted):
+        for key, report in wishes.items():
+            found[key] = _make(render, report, refuse)
+    return found
 
 
 def _parcels(prefetcher: Prefetcher[_Preview], request: int) -> Iterator[bytes]:

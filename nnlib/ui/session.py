@@ -120,7 +120,7 @@ class Session:
 
 
 def current() -> Session:
-    return st.session_state.setdefault("session", Session())
+    return st.session_state.get("session") or st.session_state.setdefault("session", Session())
 
 
 def open_home() -> None:

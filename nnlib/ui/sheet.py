@@ -17,6 +17,7 @@ from nnlib.ui.state import Screen
 from nnlib.ui.text import escaped
 
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
+_BLANK = pack(BLANK)
 
 
 class Sheet(Desk[Screen]):
@@ -49,7 +50,7 @@ class Sheet(Desk[Screen]):
     ) -> str | None:
         """Returns the scene's identity. If there is no scene to show, the stage says why."""
         desk, staged, own = shown
-        packed, refusals = pack(BLANK), list[str]()
+        packed, refusals = _BLANK, list[str]()
         with failures.explained(refusals.append):
             packed = desk.packed(staged)
         options = {**desk.options(staged), "alarm": False, **own}

@@ -86,6 +86,7 @@ def _scheduled(
             waking.enter_context(status)
             waking.enter_context(st.spinner("Waking up: compiling the engine…", show_time=True))
         result = _scheduler.compute(key, work, watch, bulky)
+    turns.step_back()
     if status and shown:
         status.empty()
     return result
@@ -109,6 +110,11 @@ def as_spare(check: Callable[[], None]) -> Iterator[None]:
 def is_known(function: Callable, *arguments: Any) -> bool:
     """Whether `compute` would answer at once."""
     return _digest(_key_of((function, *arguments))) in _scheduler.cache
+
+
+def forget() -> None:
+    """Empty the shared cache."""
+    _scheduler.forget()
 
 
 def given(raw: bytes) -> Done[bytes]:

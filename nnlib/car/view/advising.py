@@ -52,7 +52,7 @@ def give_verdict(page: Page[Screen], shown: Shown) -> Callable[[], None]:
                 button=Button(f"Use seed {seed}", {"name": "set", "changes": {"seed": seed}}),
             )
 
-    return try_seeds
+    return page.unless_crowded(try_seeds)
 
 
 def _trouble(drive: car.Drive, ground: Ground, run: car.Run | None) -> str:

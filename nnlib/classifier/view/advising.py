@@ -32,7 +32,7 @@ def give_verdict(page: Page[Screen], trained: work.Done[classifier.Run]) -> Call
     elif page.wants_verdict and (found := page.compute(classifier.diagnose, trained).value):
         if not work.is_known(classifier.advise, trained, page.screen.hide):
             _without_cure(page, found)
-            return partial(_advise, page, trained, found)
+            return page.unless_crowded(partial(_advise, page, trained, found))
         _advise(page, trained, found)
     return lambda: None
 

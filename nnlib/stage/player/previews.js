@@ -5,6 +5,8 @@ const MOST_KEPT = 150;
 const SLOW = 1.5; // seconds for one preview, past which only the one under the thumb is fetched
 const HOVER = 50; // ms
 const OVERLAP = 25; // ms
+const REST = 3000; // ms without asking, once the server has said that it is crowded
+const CROWDED = { refusal: "The server is busy, so the picture follows only when you let go." };
 
 let requests = 0;
 
@@ -17,7 +19,7 @@ export class Previews {
   }
 
   get(key) {
-    return this.scenes.get(key);
+    return this.resting && !this.scenes.has(key) ? CROWDED : this.scenes.get(key);
   }
 
   /** A press may follow a hover at once, so what is only `likely` lets that go first. */
@@ -46,7 +48,7 @@ export class Previews {
     const overtakes =
       this.wishes[0]?.key !== this.asked?.key && performance.now() - this.asked?.sent > OVERLAP;
     const busy = (this.asked && !overtakes) || this.refused === basis || this.stage.reports.length;
-    if (busy || !line || !wishes.length) return;
+    if (busy || this.resting || !line || !wishes.length) return;
     const number = ++requests;
     this.asked = { basis, number, key: this.wishes[0].key, sent: performance.now() };
     line.send("wishes", { basis, number, wishes });
@@ -58,15 +60,25 @@ export class Previews {
     this.ask();
   }
 
-  unpack({ previews, ends, outdated }, bytes) {
+  unpack({ previews, ends, outdated, crowded }, bytes) {
     let start = 0;
     for (const { key, size, refusal } of previews) {
       this.keep(key, refusal ? { refusal } : readScene(bytes.subarray(start, (start += size))));
     }
     if (previews.length) this.slow = previews.at(-1).seconds > SLOW;
+    if (crowded) this.rest();
     if (!this.asked || ends !== this.asked.number) return; // a later request is still out
     if (outdated) this.refused = this.asked.basis;
     this.asked = null;
+  }
+
+  rest() {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => {
+      this.resting = null;
+      this.ask();
+    }, REST);
+    if (this.stage.trial) this.stage.showTrial();
   }
 
   keep(key, scene) {
@@ -80,5 +92,6 @@ export class Previews {
 
   close() {
     clearTimeout(this.hovering);
+    clearTimeout(this.resting);
   }
 }

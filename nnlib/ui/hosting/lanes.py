@@ -31,11 +31,17 @@ class Lane:
 
     def leave(self, ticket: Ticket) -> None:
         with self._lock:
+            if ticket not in self._queue:
+                return
             self._queue.remove(ticket)
             if not self._queue:
                 self.empty.set()
             if len(self._queue) >= self._slots:
                 self._queue[self._slots - 1].called.set()
+
+    @property
+    def first(self) -> Ticket | None:
+        return next(iter(self._queue[:1]), None)
 
     def ahead_of(self, ticket: Ticket) -> int:
         with self._lock:

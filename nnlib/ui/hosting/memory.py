@@ -11,9 +11,19 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 @cache
 def keep_small() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own keeps what tables free
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
+    if glibc := _glibc():
         # Each rerun is a new thread, and threads would get up to eight half-empty heaps a core.
-        mallopt(_M_ARENA_MAX, 2)
+        glibc.mallopt(_M_ARENA_MAX, 2)
         # Large buffers stay out of the heap, where cached results would pin the holes they leave.
-        mallopt(_M_MMAP_THRESHOLD, 2**17)
+        glibc.mallopt(_M_MMAP_THRESHOLD, 2**17)
+
+
+def give_back() -> None:
+    """Return the heap's free pages."""
+    if glibc := _glibc():
+        glibc.malloc_trim(0)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -1,10 +1,10 @@
 """Shares a small server between viewers: one cache, one computation for each request, fair turns.
 
-Work runs in the thread that asked for it. It starts in the quick lane. Once its progress shows that
-it will be long, it moves to the lane for its length, where jobs finish one after another. If it
-must wait there, it is stopped and begun again in its turn, so a queue holds no memory.
-Previews have a spare lane, which stands still while the quick lane has any work. A viewer who asks
-for what a preview has begun takes that work over.
+Work runs in the thread that asked for it. Once its progress shows how long it will take, it moves
+to the lane for that length, so short work never waits for long. In a slow lane jobs finish one
+after another, and one that must wait is stopped and begun again, so a queue holds no memory.
+Previews have a spare lane, which stands still while any page or quick job runs. A viewer who
+asks for what a preview has begun takes that work over.
 """
 
 import contextlib
@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache, TTLCache
 
 from nnlib.progress import Progress
+from nnlib.ui.hosting import turns
 from nnlib.ui.hosting.lanes import Lane, Ticket
 
 Result = TypeVar("Result")
@@ -27,7 +28,7 @@ Watch = Callable[[float, int], None]
 
 CACHE_BYTES = 40 * 2**20
 QUICK_SLOTS, SPARE_SLOTS = 2, 2
-QUICK_SECONDS, LONG_SECONDS = 0.3, 2.0  # of processor time still to come
+BRIEF_SECONDS, QUICK_SECONDS, LONG_SECONDS = 0.03, 0.4, 2.0  # of processor time still to come
 _SAMPLE_SECONDS = 0.02  # of work, before its pace means anything
 _POLL_SECONDS = 0.1
 _PLACE_SECONDS = 5  # for which a place in a queue is kept, since any click runs the page anew
@@ -66,8 +67,9 @@ class Scheduler:
         self._clock, self._lock = clock, threading.Lock()
         self._jobs: dict[Hashable, _Job] = {}
         self._places: TTLCache = TTLCache(1_000, _PLACE_SECONDS)
-        self._quick, self._spare = Lane(QUICK_SLOTS), Lane(SPARE_SLOTS)
-        self._medium, self._long, self._bulky = Lane(1), Lane(1), Lane(1)
+        self._quick = {BRIEF_SECONDS: Lane(QUICK_SLOTS), QUICK_SECONDS: Lane(QUICK_SLOTS)}
+        self._slow = {LONG_SECONDS: Lane(1), math.inf: Lane(1)}
+        self._bulky, self._spare = Lane(1), Lane(SPARE_SLOTS)
 
     def compute(
         self,
@@ -139,9 +141,8 @@ class Scheduler:
             return self._spare, job.since if job.seconds <= QUICK_SECONDS else math.inf
         if job.bulky:
             return self._bulky, job.since
-        if job.seconds <= QUICK_SECONDS:
-            return self._quick, job.since
-        return self._medium if job.seconds <= LONG_SECONDS else self._long, job.since
+        lanes = self._quick | self._slow
+        return lanes[min(most for most in lanes if job.seconds <= most)], job.since
 
     def _in_turn(
         self, job: _Job, work: Callable[[Progress], Result], look: Callable[[], None]
@@ -157,11 +158,19 @@ class Scheduler:
                 lane.leave(ticket)
                 lane, ticket = due, due.join(Ticket(ticket.rank))
 
-        def stands_still() -> bool:
+        def queues() -> bool:
+            """Whether it must wait for long. A wait for quick work is not worth starting again."""
+            return not ticket.called.is_set() and lane not in self._quick.values()
+
+        def may_go_on() -> bool:
             if lane is not self._spare:
-                return False
-            others = [self._medium, self._long] if lane.ahead_of(ticket) else []
-            return not all(other.empty.wait(_POLL_SECONDS) for other in (self._quick, *others))
+                return ticket.called.wait(_POLL_SECONDS)
+            others = [turns.lane, *self._quick.values()]
+            others += self._slow.values() if lane.ahead_of(ticket) else ()
+            busy = next((other for other in others if not other.empty.is_set()), None)
+            if busy:
+                busy.empty.wait(_POLL_SECONDS)
+            return not busy
 
         def progress(share_done: float) -> None:
             nonlocal began
@@ -173,16 +182,16 @@ class Scheduler:
             while True:
                 look()
                 take_place()
-                if not ticket.called.is_set():
+                if queues():
                     raise _MustWait
-                if not stands_still():
+                if may_go_on():
                     return
 
         try:
             while True:
                 job.share_done = 0
-                while not ticket.called.is_set():
-                    job.ahead = 0 if lane in (self._quick, self._spare) else lane.ahead_of(ticket)
+                while queues():
+                    job.ahead = 0 if lane is self._spare else lane.ahead_of(ticket)
                     look()
                     take_place()
                     ticket.called.wait(_POLL_SECONDS)

@@ -4,22 +4,39 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-PATIENCE = 0.5  # seconds; after that a script goes ahead anyway, so none can hold up the rest
+from nnlib.ui.hosting.lanes import Lane, Ticket
 
-_turn, _own = threading.Lock(), threading.local()
+PATIENCE = 0.1  # seconds; a script then loses its turn and goes on beside the others
+
+lane, _own = Lane(1), threading.local()
 
 
 @contextmanager
 def in_turn() -> Iterator[None]:
-    _own.turn = _turn.acquire(timeout=PATIENCE)
+    _take(Ticket())
     try:
         yield
     finally:
         step_aside()
+        _own.ticket = None
 
 
 def step_aside() -> None:
-    """End this thread's turn early, because it is about to train or wait."""
-    if getattr(_own, "turn", False):
-        _own.turn = False
-        _turn.release()
+    """End this thread's turn, because it is about to train or wait."""
+    if ticket := getattr(_own, "ticket", None):
+        lane.leave(ticket)
+        ticket.called.clear()
+
+
+def step_back() -> None:
+    """Take a turn again, before any script that began later."""
+    if (ticket := getattr(_own, "ticket", None)) and not ticket.called.is_set():
+        _take(Ticket(ticket.rank))
+
+
+def _take(ticket: Ticket) -> None:
+    _own.ticket, first = lane.join(ticket), lane.first
+    while not ticket.called.wait(PATIENCE):
+        if first and lane.first is first:
+            lane.leave(first)
+        first = lane.first

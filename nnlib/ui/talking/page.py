@@ -38,10 +38,11 @@ class TalkPage(Sheet[TalkScreen]):
                 st.info(_EMPTY)
         if talk.slides:
             self._stage_screen(talk)
-            self._send_neighbours(talk)
         if not self.screen.alone:
             tabs = {"Screens": folds.screens, "Files": folds.files}
             self.folds({name: partial(fill, self.state, talk) for name, fill in tabs.items()})
+        if talk.slides:
+            self._send_neighbours(talk)
 
     def _tools(self, talk: talks.Talk) -> None:
         state, screen = self.state, self.screen

@@ -1,0 +1,68 @@
+"""What a viewer sees of the others: a queue, and a server that is too busy for previews."""
+
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import driver
+
+ALWAYS_CROWDED = (
+    "from nnlib.ui.hosting import crowd; from streamlit.web import cli;crowd.LARGE = -1; cli.main()"
+)
+HEAVIEST = "classifier?hidden=64,64,64,64,64,64&steps=200000&activation=tanh"
+BUSY = "The server is busy"
+
+
+@pytest.fixture(scope="module")
+def server(browser):
+    with driver.serve([sys.executable, "-c", ALWAYS_CROWDED, "run", "app.py"]) as started:
+        yield started
+
+
+def hold(viewer, *keys):
+    slider = viewer.page.get_by_role("slider", name="Learning rate")
+    slider.focus()
+    for key in keys:
+        viewer.page.keyboard.down(key)
+
+
+def test_in_a_crowd_the_result_comes_on_release_and_the_page_says_so(visit):
+    viewer = visit("classifier?seed=11")
+    hold(viewer, "Home")
+    viewer.sees(BUSY)
+    with viewer.new_scene():
+        viewer.page.keyboard.up("Home")
+    expect(viewer.page.get_by_text(BUSY)).to_have_count(0)
+    assert viewer.figures == visit(viewer.page.url).figures
+
+
+def test_the_lecturer_keeps_previews_and_a_room_on_that_link_shares_them(visit):
+    shown = []
+    for link in "classifier?seed=12&present=1", "classifier?seed=12":
+        viewer = visit(link)
+        before = viewer.figures
+        hold(viewer, "ArrowLeft")
+        viewer.page.wait_for_function(
+            "stage => stage.player.trial?.find()?.acts", arg=viewer.stage.element_handle()
+        )
+        figures = viewer.page.locator(".readout .figure:visible")
+        expect(figures).not_to_have_text(before)
+        shown.append(figures.all_inner_texts())
+        if len(shown) == 1:  # the room asks for the stops on both sides
+            viewer.page.wait_for_function(
+                "({player: {previews}}) => previews.wishes.every(({key}) => previews.get(key))",
+                arg=viewer.stage.element_handle(),
+            )
+    assert shown[0] == shown[1]
+
+
+def test_long_runs_queue_and_each_viewer_sees_their_place_fall(visit, server):
+    viewers = [visit("classifier") for _ in range(3)]
+    for place, viewer in enumerate(viewers):
+        viewer.page.goto(f"{server.url}/{HEAVIEST}&seed={place}")
+        viewer.sees(f"number {place} in the queue" if place else "Working…")
+    assert visit("classifier?seed=13").figures
+    viewers[0].page.close()
+    viewers[1].sees("Working…")
+    viewers[2].sees("number 1 in the queue")
