@@ -50,7 +50,7 @@ def script(run: Run, brief: bool = False) -> str:
     from nnlib.classifier import reference
 
     settings, problem, dataset = run.settings, run.problem, run.problem.dataset
-    order = np.concatenate([problem.train, problem.test])
+    order = np.concatenate([problem.train, problem.test])[: scripts.BRIEF_ROWS if brief else None]
     mean, spread = problem.scale
     targets = dataset.labels[order] if dataset.regression else problem.targets(order)
     return scripts.script(

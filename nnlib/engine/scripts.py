@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 _BULKY = 30  # items
+BRIEF_ROWS = _BULKY + 1  # of a table, which stand for all in a brief script
 
 
 def script(reference: ModuleType, brief: bool, **values: Any) -> str:
