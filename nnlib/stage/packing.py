@@ -73,5 +73,6 @@ def _sized(text: bytes) -> bytes:
 def player() -> dict[str, str]:
     """The player as one component. `link.js` gives the browser each module to import itself."""
     files = {path.name: path.read_text("utf-8") for path in sorted(_PLAYER.iterdir())}
-    link, html, css = (files.pop(name) for name in ("link.js", "stage.html", "stage.css"))
+    css = "".join(files.pop(name) for name in list(files) if name.endswith(".css"))
+    link, html = files.pop("link.js"), files.pop("stage.html")
     return {"js": f"const SOURCES = {json.dumps(files)};\n{link}", "html": html, "css": css}
