@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench screenshot
+.PHONY: run test test-slow lint bench screenshot
 
 run: .venv/.app
 	$(BIN)/streamlit run app.py
 
 test: .venv/.dev node_modules
-	$(BIN)/pytest
+	$(BIN)/pytest -m "not slow"
+
+test-slow: .venv/.dev node_modules
+	$(BIN)/pytest -m slow
 
 lint: .venv/.dev node_modules
 	$(BIN)/ruff check .
