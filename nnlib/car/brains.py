@@ -1,5 +1,6 @@
 """Brains as PyTorch modules, and as the course's `last_brain.pth`."""
 
+from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Union
 
@@ -44,14 +45,19 @@ def brain_module(layers: list[Layer]) -> "nn.Module":
 
     with torch.device("meta"):
         model = QNetwork(sizes_of(layers))
-    arrays = (torch.tensor(array, dtype=torch.float32) for layer in layers for array in layer)
-    model.load_state_dict(dict(zip(model.state_dict(), arrays, strict=True)), assign=True)
+    state = {name: torch.tensor(array) for name, array in _state_of(layers).items()}
+    model.load_state_dict(state, assign=True)
     return model
+
+
+def _state_of(layers: list[Layer]) -> dict[str, np.ndarray]:
+    singles = (Layer(*(np.asarray(part, np.float32) for part in layer)) for layer in layers)
+    return weights_file.state_of(singles, (f"fc{number}" for number in count(1)))
 
 
 def brain_bytes(brain: Brain) -> bytes:
     """The contents of a `last_brain.pth`, with the course's optimiser as it is before any step."""
-    state = brain_module(brain_layers(brain)).state_dict()
+    state = _state_of(brain_layers(brain))
     adam = {
         "lr": 0.001,
         "betas": (optimizers.BETA_1, optimizers.BETA_2),

@@ -11,7 +11,7 @@ from nnlib.car.training import Run
 from nnlib.car.world import ACTIONS, HEADING, X, Y, senses_with
 from nnlib.data.export import to_csv
 from nnlib.engine.blueprint import Layer, sizes_of
-from nnlib.engine.scripts import with_values
+from nnlib.engine.scripts import unrun, with_values
 
 
 def drive_csv(drive: Drive) -> bytes:
@@ -39,8 +39,7 @@ def history_csv(run: Run) -> bytes:
 
 def script(settings: Settings, *maps: np.ndarray, start: list[Layer] | None = None) -> str:
     """The reference, set to learn each of `maps` but the last, and take its test on the last."""
-    from nnlib.car import reference
-
+    reference = unrun("nnlib.car.reference")
     values = settings.model_dump(exclude={"map", "drawing", "keep_best"})
     if maps:
         *values["training_maps"], values["test_map"] = map(_packed, maps)

@@ -4,8 +4,10 @@ import numpy as np
 
 from nnlib.classifier.inputs import PLAIN
 from nnlib.classifier.loading import DATA, SPLIT, load
+from nnlib.classifier.problem import Problem, pose
 from nnlib.classifier.run import Run
 from nnlib.classifier.schedule import in_force
+from nnlib.classifier.settings import Settings
 from nnlib.classifier.training import sizes_for
 from nnlib.data.export import to_csv
 from nnlib.data.saved import facts_of
@@ -47,14 +49,13 @@ def model_bytes(run: Run) -> bytes:
 
 
 def script(run: Run, brief: bool = False) -> str:
-    from nnlib.classifier import reference
-
     settings, problem, dataset = run.settings, run.problem, run.problem.dataset
-    order = np.concatenate([problem.train, problem.test])[: scripts.BRIEF_ROWS if brief else None]
-    mean, spread = problem.scale
-    targets = dataset.labels[order] if dataset.regression else problem.targets(order)
+    most = scripts.BRIEF_ROWS if brief and dataset.is_measured else None
+    (mean, spread), rows = problem.scale, _rows(problem, most)
+    # The reference makes the opening page's points by itself.
+    own_rows = {} if np.array_equal(rows, _rows(pose(Settings()))) else {"ROWS": rows}
     return scripts.script(
-        reference,
+        scripts.unrun("nnlib.classifier.reference"),
         brief,
         INPUTS=list(problem.derived),
         SIZES=sizes_for(settings, problem),
@@ -79,5 +80,11 @@ def script(run: Run, brief: bool = False) -> str:
         CUT_OFF=problem.threshold,
         TARGET_MEAN=problem.target_scale.mean.item(),
         TARGET_SPREAD=problem.target_scale.spread.item(),
-        ROWS=np.column_stack([dataset.points[order], targets]),
+        **own_rows,
     )
+
+
+def _rows(problem: Problem, most: int | None = None) -> np.ndarray:
+    dataset, order = problem.dataset, np.concatenate([problem.train, problem.test])[:most]
+    targets = dataset.labels[order] if dataset.regression else problem.targets(order)
+    return np.column_stack([dataset.points[order], targets])

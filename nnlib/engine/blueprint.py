@@ -1,6 +1,6 @@
 """A network as plain arrays, and the PyTorch module that it stands for.
 
-PyTorch takes a second to import and training does not need it, so it loads on first use.
+PyTorch takes a second and 200 MB to import, so it loads on first use. No page may use it.
 """
 
 from collections.abc import Sequence

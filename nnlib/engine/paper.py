@@ -1,21 +1,27 @@
 """What is 0 on paper is 0 here too: 0.1 + 0.2 - 0.3 must not switch a ReLU on."""
 
-from typing import TYPE_CHECKING
+import numpy as np
 
-if TYPE_CHECKING:
-    from torch import Tensor, nn
+from nnlib.engine.blueprint import Layer
+
+_FEW_TERMS = 8  # are added from left to right, so that a half rounds alike on every machine
 
 
-def paper_sums(linear: "nn.Linear", inputs: "Tensor") -> "Tensor":
+def paper_sums(layer: Layer, inputs: np.ndarray) -> np.ndarray:
     """The layer's weighted sums, but 0 where their terms cancel and leave only rounding."""
-    sums = linear(inputs)
-    return sums.masked_fill(sums.abs() < 1e-12 * (inputs.abs() @ linear.weight.abs().T), 0)
+    if inputs.shape[-1] <= _FEW_TERMS:
+        total = (inputs[..., None, :] * layer.weights).cumsum(axis=-1)[..., -1]
+    else:
+        total = inputs @ layer.weights.T
+    sums = total + layer.biases
+    return np.where(abs(sums) < 1e-12 * (abs(inputs) @ abs(layer.weights).T), 0, sums)
 
 
-def zero_dead_weights(network: "nn.Sequential") -> None:
+def without_dead_weights(layer: Layer) -> Layer:
     """Zeroes what a penalty leaves of an unused weight in float32 training, such as 1e-34.
 
     A typed weight stays, however small, since no short decimal of that size is exactly a float32.
     """
-    for part in network.parameters():
-        part.data[(part.abs() < 1e-12) & (part == part.float())] = 0
+    return Layer(
+        *(np.where((abs(part) < 1e-12) & (part == np.float32(part)), 0, part) for part in layer)
+    )

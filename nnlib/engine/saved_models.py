@@ -7,17 +7,18 @@ Format 2 adds `preparation`, which says how a table becomes those inputs, and th
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from nnlib.engine import weights_file
-from nnlib.engine.blueprint import Layer, to_module
+from nnlib.engine.blueprint import Layer
 from nnlib.errors import InputError
 
 FORMATS = 1, 2
 
 
 def to_bytes(lesson: str, layers: Sequence[Layer], **facts: Any) -> bytes:
-    state = to_module(layers, "linear").state_dict()
+    state = weights_file.state_of(layers, count(step=2))  # the activations have the odd numbers
     # An earlier release can then open whatever it would understand in full.
     oldest = 2 if {"preparation", "data"} & set(facts) else 1
     return weights_file.to_bytes({"format": oldest, "lesson": lesson, "state_dict": state, **facts})

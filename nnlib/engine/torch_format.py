@@ -4,7 +4,9 @@ Each has a pickle, whose tensors are views of storages, and then the storages' b
 """
 
 import io
+import pickle
 import zipfile
+from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -49,6 +51,56 @@ class Tensor:
 @dataclass(repr=False, eq=False)
 class _Storage:
     flat: np.ndarray
+
+
+def dump(contents: Any) -> bytes:
+    """The zip archive, of plain values and of arrays of floats, which become tensors."""
+    storages: list[np.ndarray] = []
+    entries = {
+        "data.pkl": pickle.PROTO + b"\2" + _pickled(contents, storages) + pickle.STOP,
+        "byteorder": b"little",
+        **{f"data/{key}": array.tobytes() for key, array in enumerate(storages)},
+        "version": b"3\n",
+    }
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, entry in entries.items():
+            archive.writestr(zipfile.ZipInfo(f"archive/{name}"), entry)  # with no date
+    return file.getvalue()
+
+
+def _pickled(value: Any, storages: list[np.ndarray]) -> bytes:
+    """`pickle` itself would import each class that it names. Bytes are pickled already."""
+
+    def marked(items: Iterable[Any], closing: bytes) -> bytes:
+        return pickle.MARK + b"".join(_pickled(item, storages) for item in items) + closing
+
+    def named(text: str) -> bytes:
+        return pickle.GLOBAL + text.replace(" ", "\n").encode() + b"\n"
+
+    def called(text: str, *arguments: Any) -> bytes:
+        return named(text) + marked(arguments, pickle.TUPLE) + pickle.REDUCE
+
+    match value:
+        case bytes():
+            return value
+        case str() | int() | float() | None:
+            return pickle.dumps(value, 2)[2:-1]
+        case tuple():
+            return marked(value, pickle.TUPLE)
+        case list():
+            return pickle.EMPTY_LIST + marked(value, pickle.APPENDS)
+        case dict():
+            ordered = isinstance(value, OrderedDict)
+            empty = called("collections OrderedDict") if ordered else pickle.EMPTY_DICT
+            return empty + marked(chain(*value.items()), pickle.SETITEMS)
+    array = np.asarray(value).copy("C")
+    kind = next(name for name, dtype in _DTYPES.items() if dtype == array.dtype)
+    reference = "storage", named(kind), str(len(storages)), "cpu", array.size
+    storages.append(array)
+    storage = marked(reference, pickle.TUPLE) + pickle.BINPERSID
+    steps = tuple(stride // array.itemsize for stride in array.strides)
+    view = storage, 0, array.shape, steps
+    return called("torch._utils _rebuild_tensor_v2", *view, False, OrderedDict())
 
 
 def load(raw: bytes) -> Any:

@@ -1,7 +1,7 @@
 """Saving and safely opening PyTorch weight files."""
 
-import io
-from collections.abc import Mapping
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
@@ -17,11 +17,15 @@ Source = str | Path | bytes | IO[bytes]
 
 
 def to_bytes(contents: Mapping[str, Any]) -> bytes:
-    import torch
+    return torch_format.dump(contents)
 
-    file = io.BytesIO()
-    torch.save(contents, file)
-    return file.getvalue()
+
+def state_of(layers: Iterable[Layer], names: Iterable[object]) -> dict[str, np.ndarray]:
+    """The state dict of a module that gives its Linear layers these names."""
+    state = OrderedDict[str, np.ndarray]()
+    for layer, name in zip(layers, names, strict=False):
+        state[f"{name}.weight"], state[f"{name}.bias"] = layer
+    return state
 
 
 def write(contents: bytes, file: str | Path | IO[bytes]) -> None:

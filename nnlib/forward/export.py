@@ -10,7 +10,7 @@ from nnlib.engine.blueprint import sizes_of
 from nnlib.engine.weights_file import Source
 from nnlib.errors import InputError
 from nnlib.forward import descent, reference
-from nnlib.forward.network import model, trace
+from nnlib.forward.network import trace
 from nnlib.forward.settings import MAX_DEPTH, MAX_WIDTH, Settings, written_out
 
 
@@ -18,7 +18,7 @@ def row_columns(settings: Settings) -> list[tuple[str, np.ndarray]]:
     """Each input and each node's value, for every row."""
     rows = settings.all_rows
     columns = [(f"input_{at}", column) for at, column in enumerate(rows.T)]
-    for layer in trace(model(settings), rows).layers:
+    for layer in trace(settings, rows).layers:
         columns += zip(layer.names, layer.values.T, strict=True)
     return columns
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
-from nnlib.engine import tracing
+from nnlib.engine import blocks, tracing
 from nnlib.engine.blueprint import to_module
 from nnlib.forward.settings import Settings
 
@@ -18,8 +18,13 @@ def model(settings: Settings | None = None) -> "nn.Sequential":
     return to_module(settings.layers, settings.activation, settings.output_activation)
 
 
-def trace(network: "nn.Sequential | None" = None, inputs: ArrayLike | None = None) -> tracing.Trace:
-    """Follow `inputs`, one row or many, through a Sequential of Linear layers and activations."""
-    return tracing.trace(
-        model() if network is None else network, Settings().inputs if inputs is None else inputs
-    )
+def trace(
+    network: "nn.Sequential | Settings | None" = None, inputs: ArrayLike | None = None
+) -> tracing.Trace:
+    """Follow `inputs`, one row or many, through the settings' network or through a Sequential."""
+    settings = network if isinstance(network, Settings) else Settings()
+    if network is None or isinstance(network, Settings):
+        found = blocks.from_layers(settings.layers, settings.activation, settings.output_activation)
+    else:
+        found = blocks.from_module(network)
+    return tracing.trace(found, settings.inputs if inputs is None else inputs)

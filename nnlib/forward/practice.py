@@ -122,7 +122,7 @@ def _slips(layer: LayerTrace, node: int) -> Iterator[tuple[float, str]]:
         yield layer.sums[node], f"That is the weighted sum. Now apply {_activation_name(layer)}."
     else:
         yield max(layer.sums[node], 0), "This node has no ReLU, so it can be negative."
-    yield _activated(layer, layer.sums - layer.biases)[node], "Add the bias."
+    yield layer.function(layer.sums - layer.biases)[node], "Add the bias."
 
 
 def agree(answer: float, value: float, places: int = _PLACES) -> bool:
@@ -135,12 +135,6 @@ def agree(answer: float, value: float, places: int = _PLACES) -> bool:
 def _rounded(values: np.ndarray) -> np.ndarray:
     """As people round, with a half going away from zero."""
     return np.trunc(values * 10**_PLACES + np.copysign(0.5 + 1e-9, values)) / 10**_PLACES
-
-
-def _activated(layer: LayerTrace, sums: np.ndarray) -> np.ndarray:
-    import torch
-
-    return layer.function(torch.tensor(sums)).numpy(force=True)
 
 
 def as_drawn(digits: int) -> Callable[..., np.ndarray]:
@@ -164,7 +158,7 @@ def _by_hand(
     for layer in trace.layers:
         biases = drawn(layer.biases)
         sums = note(drawn(layer.weights) @ inputs + biases)
-        values = _activated(layer, sums)
+        values = layer.function(sums)
         yield layer._replace(biases=biases, sums=sums, values=values)
         pairs = zip(layer.names, carry(values), strict=True)
         inputs = np.array([answers.get(name, value) for name, value in pairs])

@@ -235,8 +235,12 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
-    with driver.serve([*driver.APP, "--server.disconnectedSessionTTL=0"]) as started:
+def server(browser, tmp_path_factory):
+    """It cannot import PyTorch, and the error that an attempt logs fails the run."""
+    folder = tmp_path_factory.mktemp("without_pytorch")
+    (folder / "torch.py").write_text("raise RuntimeError('The server must not import PyTorch.')")
+    command = [*driver.APP, "--server.disconnectedSessionTTL=0"]
+    with driver.serve(command, {"PYTHONPATH": str(folder)}) as started:
         yield started
 
 

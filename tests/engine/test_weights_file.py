@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from torch import nn
 
 from nnlib.engine import saved_models, weights_file
+from nnlib.engine.blueprint import Layer, to_module
 from nnlib.errors import InputError
 
 BOTH_LAYOUTS = pytest.mark.parametrize("zipped", [True, False])
@@ -38,6 +39,21 @@ def assert_holds(content, tensors):
     for array, tensor in zip(arrays_in(content), tensors, strict=True):
         assert array.dtype == ("float64" if tensor.dtype == torch.float64 else "float32")
         assert array.tolist() == tensor.tolist()
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_pytorch_reads_our_file_as_it_reads_its_own(tmp_path, dtype, mmap):
+    table = np.random.RandomState(0).randn(3, 5).astype(dtype)
+    layers = [Layer(table[:, 1:], table[:, 0]), Layer(table.T[:1], table[0, :1])]  # not contiguous
+    facts = {"names": ["é 💥", ""], "data": {"pair": (0.1, -(2**40)), "none": None, "on": True}}
+    (tmp_path / "ours.pth").write_bytes(saved_models.to_bytes("classifier", layers, **facts))
+    ours = torch.load(tmp_path / "ours.pth", weights_only=True, mmap=mmap)
+    state, wanted = ours.pop("state_dict"), to_module(layers, "relu").state_dict()
+    assert repr(ours) == repr({"format": 2, "lesson": "classifier", **facts})
+    assert type(state) is type(wanted) and list(state) == list(wanted)
+    torch.testing.assert_close(state, wanted, rtol=0, atol=0)
+    assert_holds((tmp_path / "ours.pth").read_bytes(), wanted.values())
 
 
 # Pieces of pickles, for files that torch.save will not write.
@@ -202,6 +218,7 @@ MEASURE = """
 import json, re, sys
 from pathlib import Path
 from nnlib.engine import saved_models
+from nnlib.engine.blueprint import Layer, to_module
 from nnlib.errors import InputError
 
 def peak():

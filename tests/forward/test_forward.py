@@ -17,7 +17,7 @@ def example(name):
 
 
 def traced(settings):
-    return forward.trace(forward.model(settings), settings.inputs)
+    return forward.trace(settings)
 
 
 def outputs(settings, rows=None):
@@ -90,7 +90,8 @@ def test_random_networks_match_pytorch(seed, depth, width, activation):
     model = forward.model(settings)
     output = model(torch.tensor(settings.inputs, dtype=torch.float64))
     (output - 100).square().sum().backward()
-    assert traced(settings).output.tolist() == output.tolist()
+    for trace in traced(settings), forward.trace(model, settings.inputs):
+        assert trace.output == pytest.approx(output.tolist(), rel=1e-14, abs=1e-14)
     for layer, linear in zip(forward.descend(settings).gradients, model[::2], strict=True):
         chain = np.outer(layer.by_value * layer.slopes, layer.inputs)
         np.testing.assert_allclose([chain, layer.weights], [linear.weight.grad] * 2, atol=1e-9)
@@ -136,7 +137,8 @@ def test_any_sequential_can_be_traced():
         nn.GELU(),
     )
     trace = forward.trace(model, [3, 5])
-    assert trace.output.tolist() == model(torch.tensor([3.0, 5])).tolist()
+    torch.testing.assert_close(torch.tensor(trace.output), model(torch.tensor([3.0, 5])))
+    assert [layer.activation for layer in trace.layers] == ["ReLU", "", "GELU"]
     assert trace.layers[0].sums.min() < 0
     with pytest.raises(ValueError, match="Inputs must be 2 numbers"):
         forward.trace(model, [1, 2, 3])

@@ -5,8 +5,8 @@ import streamlit as st
 
 from nnlib import classifier
 from nnlib.classifier.view.screen import EDITED, Screen
-from nnlib.engine import tracing
-from nnlib.engine.blueprint import sizes_of, to_module
+from nnlib.engine import blocks, tracing
+from nnlib.engine.blueprint import sizes_of
 from nnlib.engine.fitting import snapshots
 from nnlib.errors import InputError
 from nnlib.stage import arithmetic
@@ -71,7 +71,7 @@ def _arithmetic(screen: Screen, run: classifier.Run, row: int, frame: int) -> No
     problem, dataset = run.problem, run.problem.dataset
     point = dataset.points[row : row + 1]
     layers = snapshots(run.history, frame)
-    model = to_module(layers, run.settings.activation).double()
+    model = blocks.from_layers(layers, run.settings.activation)
     trace = tracing.trace(model, problem.inputs(point)[0])
     if run.steps[frame] == run.steps[-1]:
         trace = trace.switched_off([(layer - 1, at) for layer, at in screen.off])
@@ -100,7 +100,7 @@ def new_row(state: State[Screen], run: classifier.Run) -> None:
         predicting.announce(dataset, f"{number(answer)} {dataset.label_unit}".strip())
     else:
         predicting.announce(dataset, str(answer), f"That goes by {problem.rule}.")
-    model = to_module(run.raw_layers, run.settings.activation).double()
+    model = blocks.from_layers(run.raw_layers, run.settings.activation)
     trace = tracing.trace(model, problem.unscaled_inputs(point)[0])
     st.caption(f"The arithmetic, in the table's own units. Inputs: {escaped(_inputs(run, point))}.")
     showing.formulas(trace.switched_off([(layer - 1, at) for layer, at in state.screen.off]))

@@ -17,7 +17,7 @@ def surface(settings: forward.Settings) -> Figure:
     across, up = np.meshgrid(*[np.linspace(-reach, reach, _GRID)] * 2)
     inputs = np.tile(rows[0], (_GRID**2, 1))
     inputs[:, :2] = np.column_stack([across.ravel(), up.ravel()])[:, : inputs.shape[1]]
-    traced = forward.trace(forward.model(settings), inputs)
+    traced = forward.trace(settings, inputs)
     values, bounds = traced.output[:, 0].reshape(_GRID, _GRID), (-reach, -reach, reach, reach)
 
     straddles = values.min() < 0 < values.max()

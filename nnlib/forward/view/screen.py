@@ -112,11 +112,7 @@ def buttons(screen: Screen) -> Iterator[Button]:
 
 
 def preview() -> bytes:
-    return pack(scene(traced(forward.Settings(depth=1))), still=True)
-
-
-def traced(settings: forward.Settings) -> forward.Trace:
-    return forward.trace(forward.model(settings), settings.inputs)
+    return pack(scene(forward.trace(forward.Settings(depth=1))), still=True)
 
 
 def network_controls(state: State[Screen]) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from nnlib import forward
 from nnlib.forward.view import backward_scene, practice
 from nnlib.forward.view.scene import scene
-from nnlib.forward.view.screen import Screen, buttons, other_view, traced
+from nnlib.forward.view.screen import Screen, buttons, other_view
 from nnlib.ui import staging
 from nnlib.ui.desk import Desk, Staged
 from nnlib.ui.work import Done
@@ -14,7 +14,7 @@ MOST_INPUT_SLIDERS = 4  # the rest are changed on the picture
 
 
 def trace_of(desk: Desk[Screen], screen: Screen) -> Done[forward.Trace]:
-    return desk.compute(traced, screen.part(forward.Settings).replace(steps=1))
+    return desk.compute(forward.trace, screen.part(forward.Settings).replace(steps=1))
 
 
 def staged(desk: Desk[Screen]) -> Staged:
