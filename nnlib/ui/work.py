@@ -21,6 +21,7 @@ from nnlib.ui.hosting.scheduler import Scheduler
 
 Result = TypeVar("Result")
 _SHOW_PROGRESS_AFTER, _PROGRESS_EVERY = 0.6, 0.2  # seconds
+_BULKY_VALUES = 600_000  # work on a dataset takes about 16 bytes for each
 
 _scheduler = Scheduler()
 _spare_check = ContextVar[Callable[[], None] | None]("spare_check", default=None)
@@ -32,25 +33,48 @@ class Done(Generic[Result]):
 
     value: Result
     key: Hashable
+    bulky: bool = False  # so is any work on it
 
 
 def compute(
     function: Callable[..., Result],
     *arguments: Any,
     status: DeltaGenerator | None = None,
-    bulky: bool = False,
 ) -> Done[Result]:
     """`function(*arguments)`, which must be pure. Results are shared, so never change one.
 
-    `bulky` work needs much memory, and waits until no other such work is running.
+    Work on a bulky argument needs much memory, and waits until no other such work is running.
     """
-    key = _digest(_key_of((function, *arguments)))
-    return Done(_scheduled(key, partial(_call, function, arguments), status, bulky), key)
+    key, bulky = key_for(function, *arguments), is_bulky(arguments)
+    return Done(_scheduled(key, partial(_call, function, arguments), status, bulky), key, bulky)
+
+
+def part(function: Callable[..., Result], *arguments: Any, progress: Progress) -> Result:
+    """The same from inside a job, which already has its turn."""
+    key = key_for(function, *arguments)
+    return _scheduler.part(key, partial(_call, function, arguments, progress))
+
+
+def unseen(work: Callable[[], object], bulky: bool) -> None:
+    """Do `work` in its turn, from a thread that has no page."""
+    _scheduler.compute(object(), lambda _: work(), lambda *_: None, bulky)
+
+
+def is_bulky(argument: Any) -> bool:
+    if isinstance(argument, list | tuple):
+        return any(map(is_bulky, argument))
+    if isinstance(argument, Dataset):
+        return argument.points.size > _BULKY_VALUES
+    return isinstance(argument, Done) and argument.bulky
+
+
+def key_for(function: Callable, *arguments: Any) -> bytes:
+    return _digest(_key_of((function, *arguments)))
 
 
 def compute_each(function: Callable[..., Result], requests: Sequence[tuple]) -> list[Result]:
     """`function` on each set of arguments, as one job. Interrupted, it goes on where it was."""
-    keys = tuple(_digest(_key_of((function, *arguments))) for arguments in requests)
+    keys = tuple(key_for(function, *arguments) for arguments in requests)
 
     def work(progress: Progress) -> list[Result]:
         results = []
@@ -59,14 +83,14 @@ def compute_each(function: Callable[..., Result], requests: Sequence[tuple]) -> 
             results.append(_scheduler.part(key, partial(_call, function, arguments, share)))
         return results
 
-    return _scheduled(_digest(keys), work, st.empty())
+    return _scheduled(_digest(keys), work, st.empty(), is_bulky(requests))
 
 
 def _scheduled(
     key: bytes,
     work: Callable[[Progress], Result],
     status: DeltaGenerator | None,
-    bulky: bool = False,
+    bulky: bool,
 ) -> Result:
     if check := _spare_check.get():
         return _scheduler.compute(key, work, lambda *_: check(), bulky, spare=True)
@@ -109,7 +133,7 @@ def as_spare(check: Callable[[], None]) -> Iterator[None]:
 
 def is_known(function: Callable, *arguments: Any) -> bool:
     """Whether `compute` would answer at once."""
-    return _digest(_key_of((function, *arguments))) in _scheduler.cache
+    return key_for(function, *arguments) in _scheduler.cache
 
 
 def forget() -> None:

@@ -137,10 +137,10 @@ class Scheduler:
 
     def _place_for(self, job: _Job) -> tuple[Lane, float]:
         """Its lane and its rank there. Long previews come after all others."""
+        if job.bulky:
+            return self._bulky, job.since if job.viewers else math.inf
         if not job.viewers:
             return self._spare, job.since if job.seconds <= QUICK_SECONDS else math.inf
-        if job.bulky:
-            return self._bulky, job.since
         lanes = self._quick | self._slow
         return lanes[min(most for most in lanes if job.seconds <= most)], job.since
 
@@ -152,11 +152,15 @@ class Scheduler:
 
         def take_place() -> None:
             nonlocal lane, ticket
-            due, ticket.rank = self._place_for(job)
-            gives_way = ticket.rank == math.inf and ticket.called.is_set()
-            if due is not lane or (gives_way and lane.is_wanted_before(ticket)):
+            due, rank = self._place_for(job)
+            if due is lane and ticket.called.is_set():
+                ticket.rank = rank
+                moves = rank == math.inf and lane.is_wanted_before(ticket)
+            else:
+                moves = due is not lane or rank != ticket.rank
+            if moves:
                 lane.leave(ticket)
-                lane, ticket = due, due.join(Ticket(ticket.rank))
+                lane, ticket = due, due.join(Ticket(rank))
 
         def queues() -> bool:
             """Whether it must wait for long. A wait for quick work is not worth starting again."""
