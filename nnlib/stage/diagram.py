@@ -16,6 +16,7 @@ from nnlib.stage.scene import Frames, Labels, Layer, Points
 _MOST_NODES = 12  # drawn in a layer
 _LABELLED_EDGES = 12  # between two layers; with more, only the current node's weights are written
 _ROOMY = 4  # nodes in a layer that still leave room for each one's name
+_SPACED = 5  # nodes in a layer that still leave room for a label between two boxes
 _BOX_WIDTH = 88
 
 
@@ -113,6 +114,12 @@ def in_boxes(column: Column, values: ArrayLike, lift: float, shown: Any) -> Text
     largest = 22 if column.roomy else 15 if len(column.places) <= 8 else 13
     size = np.minimum(largest, _BOX_WIDTH / lettering.ems(lettering.widest(values)))
     return column.write(values, lift, Rank.VALUE, shown, size=size, bold=True)
+
+
+def has_room(texts: Sequence[str], sources: Column, targets: Column) -> bool:
+    """Whether these labels on the edges could keep clear of the boxes."""
+    gap = 400 * targets.aspect * (targets.places[0, 0] - sources.places[0, 0]) - _BOX_WIDTH
+    return len(sources.places) <= _SPACED or bool(14 * lettering.ems(texts).max() <= gap)
 
 
 def edge_labels(

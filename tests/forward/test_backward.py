@@ -162,6 +162,17 @@ def test_the_numbers_on_the_stage_equal_autograds(settings):
     assert act.curves[0].heights[-3:].tolist() == near(losses, 10)
 
 
+def test_gradients_too_long_for_a_crowded_network_leave_its_values_in_view():
+    settings = Settings(width=8, depth=4)
+    picture, (_, layers) = staged(settings), next(iter(autograd(settings)))
+    for node, name in enumerate(settings.names[4]):
+        frame = frame_of(picture, f"∂loss/∂{name} =") + 1
+        values = [each for each in labels_of(picture) if each.bold and not each.backed]
+        assert all(None not in written(each, frame) for each in values)
+        said = numbers_in(picture.acts[0].caption.texts[frame].split("=")[-1])
+        assert said == near([*layers[3]["by_weight"][node]])
+
+
 def test_mazurs_step_as_he_writes_it():
     picture = staged(example("mazur"))
     said = "\n".join(picture.acts[0].caption.texts)

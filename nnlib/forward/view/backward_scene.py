@@ -169,15 +169,16 @@ class _Picture:
 
         # Placed by texts that a preview has too, so that no label jumps on release.
         samples = [self._written(first.layers[index].weights.ravel())]
+        gradient_texts = self._written(gradients, "∇ ")
+        room = diagram.has_room(gradient_texts.tolist(), sources, targets)
         if not self.hidden:
-            samples += [
-                self._written(self.descent.after[index].weights.ravel()),
-                self._written(gradients, "∇ "),
-            ]
+            samples.append(self._written(self.descent.after[index].weights.ravel()))
+            samples += [gradient_texts] if room else []
         labels, all_at_once = diagram.edge_labels(
             xy, lettering.widest(samples), sources, targets, taken
         )
-        shown, as_gradient = current | all_at_once, passed & ~carrying & (not self.hidden)
+        as_gradient = passed & ~carrying & (not self.hidden)
+        shown = (current | all_at_once) & (~as_gradient | room)  # the caption has them too
         texts = np.where(as_gradient, samples[-1], self._written(np.where(shown, weights, 0)))
         labels = replace(
             labels,
