@@ -103,7 +103,9 @@ def summary(screen: BaseScreen, named: Sequence[str], on_stage: Sequence[str]) -
     def said(name: str, labelled: bool) -> str:
         control, value = screen.control(name), screen.shown(name)
         text = control.describe(value)
-        return f"{control.label} {text}" if labelled or not control.choices else text
+        if not control.choices:
+            return f"{control.label} {text}"
+        return f"{control.label}: {text}" if labelled else text
 
     changes = screen.changes()
     changed = [name for name in offered(screen, [*named, *on_stage]) if name in changes]

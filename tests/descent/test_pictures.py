@@ -114,7 +114,7 @@ def test_a_placed_knob_stays_when_another_moves():
     [
         ({"by_hand": True, "hidden": (20,)}, "your placed neurons · Noise 0.5"),
         ({}, "your starting point · Noise 0.5 · Race on"),
-        ({"hidden": (20,)}, "Noise 0.5 · Activation ReLU · Race on"),
+        ({"hidden": (20,)}, "Noise 0.5 · Activation: ReLU · Race on"),
     ],
 )
 def test_the_summary_names_only_what_plays_a_part(changes, said):

@@ -51,7 +51,9 @@ def scene(run: Run, look: Look | None = None, paired: bool = False, final: bool 
         if replaced
         else f"The decision boundary over the data, and {described}",
         rate=9,
-        legend=plotting.class_tools(names, drawable),
+        legend=()
+        if replaced and look.view == "gradients"
+        else plotting.class_tools(names, drawable),
         drawable=drawable,
         unfolds=look.view != "network",
     )

@@ -22,8 +22,6 @@ def fold(state: State) -> None:
             f"Loss **{number(descent.losses[0], 9)}**, and after {count(steps, 'step')} "
             f"**{number(descent.losses[-1], 9)}**: {listed('output', descent.output, 6)}."
         )
-        if state.screen.view == "forward":
-            controls.button(state, "Play it on the stage", lambda: state.update(view="backward"))
         if not descent.diverged:
             learnt = settings.with_layers(descent.after)
             controls.button(state, "Use the new weights", lambda: state.update(weights=learnt))
