@@ -1,5 +1,6 @@
 """Numbers as they read in a sentence."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,7 +11,7 @@ _MOST_TERMS = 5
 
 def number(value: float, digits: int = 4) -> str:
     """`digits` significant digits, but every digit before the point: 0.00001, 0.3333, 70,000."""
-    size = abs(value)
+    size = abs(value := float(value))
     if not size < np.inf:
         return NO_VALUE
     if size == 0:
@@ -19,7 +20,9 @@ def number(value: float, digits: int = 4) -> str:
         return f"{value:.{digits}g}"
     if size >= 10 ** (digits - 1) or (size >= 1000 and value == round(value)):
         return f"{value:,.0f}"
-    return np.format_float_positional(float(value), digits, fractional=False, trim="-")
+    if size >= 1e-4 and digits <= 15:  # the same text, three times sooner
+        return f"{value:.{digits}g}"
+    return np.format_float_positional(value, digits, fractional=False, trim="-")
 
 
 def numeral(value: float, digits: int = 4) -> str:
@@ -53,7 +56,7 @@ def products(
 
 def percent(share: float, decimals: int = 0) -> str:
     """96%, or a dash for a share of nothing."""
-    return f"{share:.{decimals}%}" if np.isfinite(share) else NO_VALUE
+    return f"{share:.{decimals}%}" if math.isfinite(share) else NO_VALUE
 
 
 def score_text(share: float, decimals: int = 1) -> str:
