@@ -6,16 +6,17 @@ const findStage = () =>
 // An urgent task posted during a frame runs just after that frame is painted.
 const afterPaint = (task) => scheduler.postTask(task, { priority: "user-blocking" });
 
-// The clock's time at the stage's first paint. Polling from outside would wait for Plotly to load.
-window.firstPicture = () =>
+// The clock's time when something is first painted. Polling from outside would wait for Plotly.
+const firstPaint = (isThere) =>
   new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("Nothing was drawn")), 120000);
     const watch = () =>
-      findStage()?.dataset.scene
-        ? afterPaint(() => resolve(Date.now() / 1000))
-        : requestAnimationFrame(watch);
+      isThere() ? afterPaint(() => resolve(Date.now() / 1000)) : requestAnimationFrame(watch);
     requestAnimationFrame(watch);
   });
+
+window.firstPicture = () => firstPaint(() => findStage()?.dataset.scene);
+window.firstText = () => firstPaint(() => document.querySelector("[data-testid=stMarkdown] p"));
 
 // Times the page from a slider's release to the frames that show the new stage and charts.
 window.startStopwatch = () => {

@@ -28,7 +28,8 @@ class Wait(NamedTuple):
 
 
 class Viewer:
-    def __init__(self, url: str, lesson: str) -> None:
+    def __init__(self, url: str, lesson: str, agent: str | None = None) -> None:
+        self.agent = agent
         self.url, self.lesson, self.query = url.replace("http", "ws", 1), lesson, ""
         self.slider: dict[str, Any] = {}  # the stage's first
         self.page_hash = self.courier_id = self.tabs_id = self.train_id = ""
@@ -47,6 +48,7 @@ class Viewer:
             ping_interval=None,
             open_timeout=driver.PATIENCE,
             proxy=None,
+            user_agent_header=self.agent,
         )
         connecting = time.perf_counter() - start
         return Wait(*(connecting + part for part in await self.rerun(query)))

@@ -1,4 +1,4 @@
-"""The two things that Streamlit can do but does not document. Browser tests cover both."""
+"""What Streamlit can do but does not document. Browser tests cover each."""
 
 import threading
 from collections.abc import Callable
@@ -13,6 +13,12 @@ def came_by_history() -> bool:
     """Whether Back or Forward asked for this run."""
     context = get_script_run_ctx()
     return bool(context and context.is_history_navigation)
+
+
+def browser_has_a_page() -> bool:
+    """Whether it holds any large message, such as the player, from this session or an earlier."""
+    context = get_script_run_ctx()
+    return bool(context and context.cached_message_hashes)
 
 
 def held_for_viewer(name: str, build: Callable[[], bytes | str]) -> Callable[[], bytes]:

@@ -39,6 +39,8 @@ class Page(Sheet[Screen]):
     ) -> None:
         """`random` says whether the seed makes any difference. A `quiz` must give no answers."""
         state, screen, self._quiz = self.state, self.screen, quiz
+        if self.stage_only:
+            return
         with self.bar:
             if not screen.present:
                 for label, fill in groups.items():
@@ -90,7 +92,7 @@ class Page(Sheet[Screen]):
 
     def folds(self, folds: Mapping[str, Callable[[], None]]) -> None:
         super().folds(folds)
-        if not self.screen.present:
+        if self.has_folds:
             with self.frame.container(key="next"):
                 navigation.onward(self._lesson)
 

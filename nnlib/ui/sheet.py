@@ -9,7 +9,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from nnlib.stage.packing import identity, pack
 from nnlib.stage.scene import BLANK
-from nnlib.ui import controls, courier, failures, navigation, player, previews, session, uploads
+from nnlib.ui import (
+    components,
+    controls,
+    courier,
+    failures,
+    internals,
+    navigation,
+    player,
+    previews,
+    session,
+    uploads,
+)
 from nnlib.ui.desk import Desk, Showing
 from nnlib.ui.pinning import unlisted
 from nnlib.ui.reports import Report
@@ -18,6 +29,7 @@ from nnlib.ui.text import escaped
 
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
 _BLANK = pack(BLANK)
+_TOOLBAR_HEIGHT = 90  # px, on a phone
 
 
 class Sheet(Desk[Screen]):
@@ -25,6 +37,8 @@ class Sheet(Desk[Screen]):
         navigation.ensure_routed()
         super().__init__(session.open_state(name, model))
         self.frame = frame()
+        # The rest is below a phone's first screen, and drawing it would hold up the picture.
+        self.stage_only = _phone_arrives()
         key = "presenting" if self.screen.present else "toolbar"
         self.bar = self.frame.container(
             key=key, horizontal=True, vertical_alignment="center", gap="xsmall"
@@ -35,9 +49,13 @@ class Sheet(Desk[Screen]):
         self.place = self.frame.container(key="stage", gap="xsmall")
         self.parcels = self.frame.container(key="parcels")
 
+    @property
+    def has_folds(self) -> bool:
+        return not (self.screen.present or self.stage_only)
+
     def folds(self, folds: Mapping[str, Callable[[], None]]) -> None:
         """Tabs below the stage. Only the open one does any work."""
-        if not self.screen.present:
+        if self.has_folds:
             with self.frame.container(key="folds"):
                 tabs = controls.tabs(self.state, list(folds))
             for tab, fill in zip(tabs, folds.values(), strict=True):
@@ -63,6 +81,9 @@ class Sheet(Desk[Screen]):
             if staged.answers and not refusals:
                 with st.container(key="answers", gap="xxsmall"):
                     staged.answers()
+        if self.stage_only:
+            with self.bar:
+                components.named("unseen")(key="unseen_rest", height=_TOOLBAR_HEIGHT)
         with self.parcels:
             previews.offer(options["basis"], partial(desk.preview, staged))
 
@@ -91,6 +112,12 @@ class Sheet(Desk[Screen]):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.warning(" ".join(sentences))
                 controls.button(state, "Go on without", lambda: uploads.forget_lost(state))
+
+
+def _phone_arrives() -> bool:
+    """A phone that reconnects may be showing any part of the page."""
+    is_phone = "Mobi" in st.context.headers.get("User-Agent", "")
+    return is_phone and session.current().runs == 1 and not internals.browser_has_a_page()
 
 
 def frame() -> DeltaGenerator:

@@ -1,4 +1,4 @@
-// Holds a chart's place, and asks for the chart when that place comes into view.
+// Holds the place of a chart, or of a phone's toolbar, and asks for it when it comes into view.
 
 export default function mount({ parentElement: root }) {
   root.watcher?.disconnect();

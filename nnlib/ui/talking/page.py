@@ -30,6 +30,7 @@ class TalkPage(Sheet[TalkScreen]):
         talk, refusals = talks.Talk("Talks"), list[str]()
         with failures.explained(refusals.append):
             talk = talks.from_link(self.screen.talk)
+        self.stage_only &= bool(talk.slides)
         self._tools(talk)
         with self.place:
             if refusals:
@@ -56,6 +57,8 @@ class TalkPage(Sheet[TalkScreen]):
             st.title(escaped(talk.title), anchor=False)
             if screen.alone:
                 st.container(key="alone").text("")
+            elif self.stage_only:
+                return
             elif not screen.present:
                 controls.menu(state, "Talks", [*named], choose)
                 if talk.slides:
