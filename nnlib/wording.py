@@ -1,7 +1,8 @@
 """Numbers as they read in a sentence."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def factor(value: float, digits: int = 4) -> str:
 
 def vector(values: Iterable[float], digits: int = 4, most: int = _MOST_TERMS) -> str:
     """(0.2, 0.5, 1), cut short if there are more than `most`."""
-    return f"({_first_few([numeral(value, digits) for value in values], ', ', most)})"
+    return f"({_first_few(values, lambda value: numeral(value, digits), ', ', most)})"
 
 
 def products(
@@ -50,8 +51,7 @@ def products(
 ) -> str:
     """2×3 + (-5)×5, cut short after `most` terms."""
     pairs = zip(weights, inputs, strict=True)
-    terms = [f"{factor(weight, digits)}×{factor(value, digits)}" for weight, value in pairs]
-    return _first_few(terms, " + ", most)
+    return _first_few(pairs, lambda two: "×".join(factor(x, digits) for x in two), " + ", most)
 
 
 def percent(share: float, decimals: int = 0) -> str:
@@ -64,5 +64,8 @@ def score_text(share: float, decimals: int = 1) -> str:
     return "below 0%" if share < 0 else percent(share, decimals)
 
 
-def _first_few(parts: list[str], separator: str, most: int) -> str:
-    return separator.join(parts if len(parts) <= most else [*parts[: most - 1], "…"])
+def _first_few(items: Iterable, word: Callable[..., str], separator: str, most: int) -> str:
+    first = list(islice(items, most + 1))
+    if len(first) <= most:
+        return separator.join(map(word, first))
+    return separator.join([*map(word, first[: most - 1]), "…"])
