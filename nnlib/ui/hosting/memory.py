@@ -1,7 +1,6 @@
 """Make freed memory go back to the system, since a small host stops an app that keeps it."""
 
 import ctypes
-import os
 import platform
 from functools import cache
 
@@ -10,7 +9,9 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 @cache
 def keep_small() -> None:
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own keeps what tables free
+    import pyarrow
+
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # its own keeps what tables free
     if glibc := _glibc():
         # Each rerun is a new thread, and threads would get up to eight half-empty heaps a core.
         glibc.mallopt(_M_ARENA_MAX, 2)
