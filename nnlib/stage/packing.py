@@ -71,8 +71,8 @@ def _sized(text: bytes) -> bytes:
 
 @cache
 def player() -> dict[str, str]:
-    """The player as one component. `link.js` gives the browser each module to import itself."""
+    """The player's parts, as text. `link.js` gives the browser each module to import itself."""
     files = {path.name: path.read_text("utf-8") for path in sorted(_PLAYER.iterdir())}
     css = "".join(files.pop(name) for name in list(files) if name.endswith(".css"))
     link, html = files.pop("link.js"), files.pop("stage.html")
-    return {"js": f"const SOURCES = {json.dumps(files)};\n{link}", "html": html, "css": css}
+    return {"link": link, "sources": json.dumps(files), "html": html, "css": css}

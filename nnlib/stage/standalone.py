@@ -30,7 +30,8 @@ def page(title: str, screens: Sequence[Mapping[str, Any]], **options: Any) -> st
         title=html.escape(title),
         stage=f"<style>{player()['css']}</style>{player()['html']}",
         screens=json.dumps(screens).replace("<", "\\u003c"),  # so that no text can end its script
-        player=player()["js"],
+        link=player()["link"],
+        sources=player()["sources"],
     )
 
 

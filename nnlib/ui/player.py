@@ -1,7 +1,8 @@
 """Put the stage on a page."""
 
+import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
@@ -13,7 +14,8 @@ from nnlib.ui.state import State
 
 @cache
 def _carrier() -> Callable[..., Any]:
-    return st.components.v2.component("player", js=player()["js"])
+    carrier = st.components.v2.component("player", js=player()["link"])
+    return partial(carrier, data=zlib.compress(player()["sources"].encode()))
 
 
 def _component() -> Callable[..., Any]:
