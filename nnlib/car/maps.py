@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
 from nnlib.car.world import HEIGHT, WIDTH
 from nnlib.data import drawing as drawings
+from nnlib.engine.compiler import kernel
 from nnlib.errors import InputError
 
 MAPS = {"open": "Open", "dunes": "Dunes", "road": "Road", "walls": "Walls"}
@@ -49,15 +49,25 @@ def painted(sand: np.ndarray, drawing: str) -> np.ndarray:
 
 def paint(sand: np.ndarray, path: Sequence[Sequence[float]], radius: float, value: bool) -> None:
     """Set every pixel within `radius` of the line through `path`."""
-    for (x0, y0), (x1, y1) in pairwise([*path[:1], *path]):
-        left, right = max(0, int(min(x0, x1) - radius)), min(WIDTH, int(max(x0, x1) + radius) + 1)
-        bottom, top = max(0, int(min(y0, y1) - radius)), min(HEIGHT, int(max(y0, y1) + radius) + 1)
-        x = np.arange(left, right, dtype=np.float32) - x0
-        y = np.arange(bottom, top, dtype=np.float32)[:, None] - y0
-        across, up = x1 - x0, y1 - y0
-        along = np.clip((x * across + y * up) / (across**2 + up**2 or 1), 0, 1)
-        near = (x - along * across) ** 2 + (y - along * up) ** 2 <= radius**2
-        sand[bottom:top, left:right][near] = value
+    _paint(sand, np.array([*path[:1], *path], float).reshape(-1, 2), float(radius), value)
+
+
+@kernel
+def _paint(sand: np.ndarray, path: np.ndarray, radius: float, value: bool) -> None:
+    """In float32, whose rounding decides the pixels at the rim of every link's sand."""
+    single, (height, width) = np.float32, sand.shape
+    for at in range(1, len(path)):
+        x0, y0, x1, y1 = path[at - 1, 0], path[at - 1, 1], path[at, 0], path[at, 1]
+        left, right = max(0, int(min(x0, x1) - radius)), min(width, int(max(x0, x1) + radius) + 1)
+        bottom, top = max(0, int(min(y0, y1) - radius)), min(height, int(max(y0, y1) + radius) + 1)
+        across, up, reach = single(x1 - x0), single(y1 - y0), single(radius**2)
+        length = single((x1 - x0) ** 2 + (y1 - y0) ** 2 or 1.0)
+        for row in range(bottom, top):
+            for column in range(np.uint32(left), np.uint32(max(left, right))):  # so, vectorised
+                x, y = single(column) - single(x0), single(row) - single(y0)
+                along = min(max((x * across + y * up) / length, single(0)), single(1))
+                x, y = x - along * across, y - along * up
+                sand[row, column] = value if x * x + y * y <= reach else sand[row, column]
 
 
 @cache

@@ -1,6 +1,7 @@
 """From a state to an action."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +12,11 @@ POLICIES = {"epsilon": "Epsilon-greedy", "softmax": "Softmax", "argmax": "Argmax
 
 def seeded_rng(seed: int) -> np.ndarray:
     """The state of a random generator that compiled code can carry from call to call."""
+    return _first_state(seed).copy()
+
+
+@lru_cache(16)  # a run and its scene start about 60 drives
+def _first_state(seed: int) -> np.ndarray:
     return np.random.SeedSequence(seed).generate_state(1, np.uint64)
 
 

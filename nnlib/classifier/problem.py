@@ -109,7 +109,7 @@ class Problem:
 
     def leads(self, outputs: np.ndarray) -> np.ndarray:
         """How far each output [..., outputs, rows] is ahead of its best rival, squashed to ±1."""
-        outputs = np.nan_to_num(outputs).clip(-1e30, 1e30)
+        outputs = np.where(np.isnan(outputs), 0, outputs).clip(-1e30, 1e30)
         if self.dataset.regression:
             return outputs.clip(-1, 1)
         rival = self.threshold

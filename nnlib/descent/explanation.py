@@ -36,9 +36,8 @@ def updates(run: Run, frames: np.ndarray) -> list[str]:
     source = "The gradient" if whole else f"On {count(run.batch_size, 'point')}, the gradient"
 
     texts = []
-    for old, gradient, direction, new in np.stack([before, gradients, directions, after], 1).round(
-        4
-    ):
+    rows = np.stack([before, gradients, directions, after], 1).round(4).tolist()
+    for old, gradient, direction, new in rows:
         said = f"{source} is {vector(gradient)}"
         if name := _DIRECTIONS.get(settings.optimizer):
             said += f" and {name} {vector(direction)}"

@@ -30,7 +30,7 @@ class LayerTrace(NamedTuple):
     @property
     def silent(self) -> np.ndarray:
         """The nodes that pass nothing on: ReLUs below zero, and any switched off."""
-        switched_off = np.isin(np.arange(len(self.names)), self.off)
+        switched_off = np.array([node in self.off for node in range(len(self.names))])
         return (self.sums <= 0) & (self.activation == "ReLU") | switched_off
 
     def formula(self, node: int, digits: int = 6, most: int | None = None) -> str:

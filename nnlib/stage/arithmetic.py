@@ -24,6 +24,7 @@ def scene(
     input_names: Sequence[str] = (),
     digits: int = 4,
     editable: bool = False,
+    final: bool = False,
 ) -> Scene:
     """With `hidden`, for practice, no sum or value is in the scene at all.
 
@@ -31,7 +32,9 @@ def scene(
     "input" with the input's place, or "weight" with its layer, node and place, the bias first.
     """
     inputs = trace.layers[0].inputs
-    columns = diagram.columns_of([len(inputs), *(len(layer.sums) for layer in trace.layers)])
+    columns = diagram.columns_of(len(inputs), *(len(layer.sums) for layer in trace.layers))
+    if final:
+        columns = tuple(replace(column, age=column.age[-1:]) for column in columns)
     first = columns[0]
     shown = range(len(first.places))
     names = [input_names[at][:16] if input_names else f"input_{at}" for at in shown]
@@ -41,15 +44,16 @@ def scene(
     texts.append(diagram.in_boxes(first, [numeral(inputs[at], digits) for at in shown], 0, 1))
     captions = [f"{listed('input', inputs, digits).capitalize()}."]
     for layer, column in zip(trace.layers, columns[1:], strict=True):
-        boxes += _nodes(layer, column, hidden)
-        texts += _node_texts(layer, column, hidden, digits)
-        captions += [
+        said = [
             _task(layer, node, digits) if hidden else layer.formula(node, most=CAPTION_TERMS)
             for node in range(len(column.places))
         ]
+        boxes += _nodes(layer, column, hidden, tips=[] if hidden else said)
+        texts += _node_texts(layer, column, hidden, digits)
+        captions += said
 
     lines: list[Layer] = []
-    taken = np.vstack([lettering.rectangles(each.labels, first.aspect) for each in texts])
+    taken = lettering.rectangles(texts, first.aspect)
     for layer, (sources, targets) in zip(trace.layers, pairwise(columns), strict=True):
         edges, weights = _edges(layer, sources, targets, taken, digits)
         lines += edges
@@ -65,7 +69,7 @@ def scene(
     )
 
 
-def _handles(trace: Trace, columns: list[Column], input_names: list[str]) -> list[Layer]:
+def _handles(trace: Trace, columns: Sequence[Column], input_names: list[str]) -> list[Layer]:
     """Unseen layers over the edges and boxes, which take the pointer."""
 
     def handle(
@@ -83,7 +87,7 @@ def _handles(trace: Trace, columns: list[Column], input_names: list[str]) -> lis
     places = [(at,) for at in range(len(inputs))]
     edges, boxes = (
         [],
-        [handle(diagram.boxes_of(columns[0], 1)[0], "input", places, inputs, sources)],
+        [handle(diagram.box_of(columns[0], colours=["paper"]), "input", places, inputs, sources)],
     )
     for index, (layer, pair) in enumerate(zip(trace.layers, pairwise(columns), strict=True)):
         nodes = range(len(layer.names))
@@ -92,7 +96,7 @@ def _handles(trace: Trace, columns: list[Column], input_names: list[str]) -> lis
         names = [f"Weight from {source} to {node}" for node in layer.names for source in sources]
         edges.append(handle(lines, "weight", ids, layer.weights.ravel(), names))
         names = [f"Bias of {node}" for node in layer.names]
-        box = diagram.boxes_of(pair[1], 1)[0]
+        box = diagram.box_of(pair[1], colours=["paper"])
         boxes.append(handle(box, "weight", product([index], nodes, [0]), layer.biases, names))
         sources = layer.names
     return [*edges, *boxes]
@@ -135,12 +139,11 @@ def _silent(layer: LayerTrace, column: Column, hidden: bool) -> np.ndarray:
     return layer.silent[: len(column.places)] & (not hidden)
 
 
-def _nodes(layer: LayerTrace, column: Column, hidden: bool) -> list[Layer]:
-    age, silent, shown = column.age, _silent(layer, column, hidden), range(len(column.places))
-    tips = [] if hidden else [layer.formula(node, most=CAPTION_TERMS) for node in shown]
+def _nodes(layer: LayerTrace, column: Column, hidden: bool, tips: list[str]) -> list[Layer]:
+    age, silent = column.age, _silent(layer, column, hidden)
     boxes = diagram.boxes_of(column, Frames(np.where((age >= 0) & silent, 0.35, 1)), tips)
-    lit = np.select([silent | (age < 0), age == 0], [0, 0.3], 0.13)
-    return [*boxes, replace(boxes[0], colours=[GREEN], opacity=Frames(lit), texts=())]
+    lit = np.where(silent | (age < 0), 0, np.where(age == 0, 0.3, 0.13))
+    return [*boxes, diagram.box_of(column, colours=[GREEN], opacity=Frames(lit))]
 
 
 def _node_texts(layer: LayerTrace, column: Column, hidden: bool, digits: int) -> list[Texts]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -46,21 +47,20 @@ class Column:
     def half_height(self) -> float:
         return 20 if self.roomy else min(21, 190 / len(self.places) - 1)
 
-    @property
+    @cached_property
     def box_sides(self) -> np.ndarray:
         return np.array([_BOX_WIDTH / self.aspect, 2 * self.half_height]) / 400
 
     def write(
-        self, texts: ArrayLike, lift: float, rank: Rank, shown: Any = 1, **style: Any
+        self, texts: ArrayLike, lift: float, rank: Rank, shown: Any = 1, *, size: Any, **style: Any
     ) -> Texts:
         """Texts [nodes] or [frames, nodes], `lift` above each node's centre."""
-        labels = Labels(
-            xy=self.places + np.array([0, lift]), texts=lettering.widest(texts), **style
-        )
+        widest = lettering.widest(texts)
+        xy = lettering.inside(self.places + np.array([0, lift]), widest, size, self.aspect)
         return Texts(
-            lettering.inside(labels, self.aspect),
-            np.broadcast_to(shown, self.age.shape),
-            np.where(self.age == 0, rank + Rank.CURRENT, rank),
+            Labels(xy=xy, texts=widest, size=size, **style),
+            np.full(self.age.shape, shown),
+            np.where(self.age == 0, rank + Rank.CURRENT, int(rank)),
             np.array(texts) if np.ndim(texts) == 2 else None,
         )
 
@@ -76,7 +76,8 @@ class Column:
         return 0 if self.roomy else 0.015
 
 
-def columns_of(sizes: list[int]) -> list[Column]:
+@lru_cache(64)
+def columns_of(*sizes: int) -> tuple[Column, ...]:
     counts = np.minimum(sizes, _MOST_NODES)
     edge, aspect = 0.5 / (len(sizes) + 1.2), max(1, 0.32 * len(sizes))
     frames = np.arange(counts[1:].sum() + 1)[:, None]
@@ -87,16 +88,21 @@ def columns_of(sizes: list[int]) -> list[Column]:
         spacing = min(0.42, (0.98 - note) / len(turn))
         places = plotting.column_of(x, len(turn), spacing, 0.5 + note / 2)
         columns.append(Column(places, frames - turn, size - len(turn), aspect))
-    return columns
+    return tuple(columns)
 
 
 def boxes_of(column: Column, opacity: float | Frames, tips: Sequence[str] = ()) -> list[Layer]:
-    half = column.half_height
-    box = Points(xy=column.places, shapes=["box"], size=half, stretch=_BOX_WIDTH / 2 / half)
     return [
-        replace(box, colours=["paper"], texts=tips),
-        replace(box, colours=[GREY], hollow=True, opacity=opacity),
+        box_of(column, colours=["paper"], texts=tips),
+        box_of(column, colours=[GREY], hollow=True, opacity=opacity),
     ]
+
+
+def box_of(column: Column, **style: Any) -> Points:
+    half = column.half_height
+    return Points(
+        xy=column.places, shapes=["box"], size=half, stretch=_BOX_WIDTH / 2 / half, **style
+    )
 
 
 def headings(column: Column, names: Sequence[str]) -> list[Texts]:
@@ -132,10 +138,10 @@ def edge_labels(
 
     def placed(size: float, turns: int) -> tuple[Labels, float]:
         sides = lettering.extents(texts, size, targets.aspect)
-        parts = zip(np.split(xy, turns), np.split(sides, turns), strict=True)
+        parts = zip(xy.reshape(turns, -1, 2, 2), sides.reshape(turns, -1, 2), strict=True)
         places, costs = zip(*(lettering.along(*part, taken, boxes) for part in parts), strict=True)
-        labels = Labels(xy=np.vstack(places), texts=texts, size=size, bold=True, backed=True)
-        return lettering.inside(labels, targets.aspect), sum(costs)
+        centres = lettering.inside(np.concatenate(places), texts, size, targets.aspect)
+        return Labels(xy=centres, texts=texts, size=size, bold=True, backed=True), sum(costs)
 
     if len(xy) <= _LABELLED_EDGES:
         for size in (18, 14, 12) if len(xy) <= 6 else (14, 12):

@@ -5,6 +5,8 @@ Python does not know the panel's size, so each text claims the largest share tha
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +32,12 @@ class Texts(NamedTuple):
 
 def ems(texts: Sequence[str]) -> np.ndarray:
     """Each text's width over its font size, with a little room at the sides."""
-    return np.array([0.2 + sum(0.3 if c in _NARROW else 0.53 for c in text) for text in texts])
+    return np.array(list(map(_ems, texts)))
+
+
+@lru_cache(4096)
+def _ems(text: str) -> float:
+    return 0.2 + sum(0.3 if c in _NARROW else 0.53 for c in text)
 
 
 def widest(texts: ArrayLike) -> list[str]:
@@ -38,35 +45,43 @@ def widest(texts: ArrayLike) -> list[str]:
     table = np.atleast_2d(texts)
     if len(table) == 1:
         return table[0].tolist()
-    choices = (list(dict.fromkeys(item)) for item in table.T.tolist())
-    return [each[ems(each).argmax()] for each in choices]
+    return [max(dict.fromkeys(item), key=_ems) for item in table.T.tolist()]
 
 
 def changing(labels: Labels, texts: ArrayLike) -> Labels:
     """`labels` with other `texts` [frames, items] in each frame."""
-    words, chosen = np.unique(texts, return_inverse=True)
-    values = Frames(chosen.reshape(np.shape(texts)))
-    return replace(labels, texts=["{w}"], words=words.tolist(), values=values)
+    flat = np.ravel(texts).tolist()
+    words = {word: at for at, word in enumerate(sorted(set(flat)))}
+    values = Frames(np.array([words[text] for text in flat]).reshape(np.shape(texts)))
+    return replace(labels, texts=["{w}"], words=list(words), values=values)
 
 
-def extents(texts: Sequence[str], size: float | np.ndarray, aspect: float) -> np.ndarray:
+def extents(texts: Sequence[str], size: ArrayLike, aspect: float) -> np.ndarray:
     """[texts, 2]: the most of a panel's width and height that each can take."""
-    scaled = np.reshape(size, (-1, 1)) / (_DESIGN_HEIGHT * np.array([aspect, 1]))
+    return _extents(tuple(map(_ems, texts)), tuple(np.ravel(size).tolist()), aspect)
+
+
+@lru_cache(512)
+def _extents(widths: tuple[float, ...], sizes: tuple[float, ...], aspect: float) -> np.ndarray:
+    """Shared, since a number that changes mostly keeps its width."""
+    scaled = np.reshape(sizes, (-1, 1)) / (_DESIGN_HEIGHT * np.array([aspect, 1]))
     em = np.maximum(scaled, _SMALLEST_TEXT / _SMALLEST_PANEL)
-    return em * np.column_stack([ems(texts), np.full(len(texts), 0.9)])
+    sides = em * np.column_stack([widths, np.full(len(widths), 0.9)])
+    sides.flags.writeable = False
+    return sides
 
 
-def rectangles(labels: Labels, aspect: float) -> np.ndarray:
+def rectangles(groups: Sequence[Texts], aspect: float) -> np.ndarray:
     """[items, 4]: each text's centre and extent."""
-    return np.hstack(
-        [np.asarray(labels.xy), extents(labels.texts, np.asarray(labels.size), aspect)]
-    )
+    centres = [np.asarray(labels.xy) for labels, *_ in groups]
+    sides = [extents(labels.texts, np.asarray(labels.size), aspect) for labels, *_ in groups]
+    return np.hstack([np.concatenate(centres), np.concatenate(sides)])
 
 
-def inside(labels: Labels, aspect: float) -> Labels:
-    """Moved in from the panel's edges, where the canvas would cut them."""
-    centres, sides = np.hsplit(rectangles(labels, aspect), 2)
-    return replace(labels, xy=centres.clip(sides / 2, 1 - sides / 2))
+def inside(centres: np.ndarray, texts: Sequence[str], size: ArrayLike, aspect: float) -> np.ndarray:
+    """The texts' centres, moved in from the panel's edges, where the canvas would cut them."""
+    half = extents(texts, size, aspect) / 2
+    return np.minimum(np.maximum(centres, half), 1 - half)
 
 
 def along(
@@ -97,27 +112,27 @@ def along(
 
 def uncovered(groups: Sequence[Texts], aspect: float) -> list[Labels]:
     """Where two texts would touch in a frame, the lower rank is left out of that frame."""
-    places = np.vstack([rectangles(group.labels, aspect) for group in groups])
-    opacity = np.hstack([group.opacity for group in groups]).astype(float)
-    ranks = np.hstack([group.rank for group in groups])
+    places = rectangles(groups, aspect)
+    opacity = np.concatenate([group.opacity for group in groups], axis=1, dtype=float)
+    ranks = np.concatenate([group.rank for group in groups], axis=1)
     touching = _touching(places, places) & ~np.eye(len(places), dtype=bool)
     for shown, rank in zip(opacity, ranks, strict=True):
         crowded = np.flatnonzero((shown > 0) & touching[shown > 0].any(axis=0))
         for item in crowded[np.argsort(-rank[crowded], kind="stable")]:
             if shown[item]:
                 shown[touching[item]] = 0
-    ends = np.cumsum([len(group.labels.texts) for group in groups])
+    ends = pairwise(accumulate((len(group.labels.texts) for group in groups), initial=0))
     return [
         replace(
             group.labels if group.changing is None else changing(group.labels, group.changing),
-            opacity=Frames(part),
+            opacity=Frames(opacity[:, start:end]),
         )
-        for group, part in zip(groups, np.hsplit(opacity, ends[:-1]), strict=True)
+        for group, (start, end) in zip(groups, ends, strict=True)
     ]
 
 
 def _touching(some: np.ndarray, others: np.ndarray) -> np.ndarray:
     """[..., others] for rectangles [..., 4] and [others, 4]."""
-    x, y, width, height = np.moveaxis(some[..., None], -2, 0)
+    x, y, width, height = (some[..., at, None] for at in range(4))
     across = 2 * np.abs(x - others[:, 0]) < width + others[:, 2]
     return across & (2 * np.abs(y - others[:, 1]) < height + others[:, 3])

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.stage.scene import Caption, Frames, Readout, Scene
+from nnlib.stage.scene import Axis, Caption, Frames, Readout, Scene, Tool
 
 _PLAYER = Path(__file__).parent / "player"
 _LARGEST = float(np.finfo(np.float32).max)
+_PLAIN = {str, int, float, bool, type(None)}  # most of a scene, and not worth a call each
 
 
 def pack(scene: Scene, final: bool = False, still: bool = False) -> bytes:
@@ -35,24 +36,29 @@ def pack(scene: Scene, final: bool = False, still: bool = False) -> bytes:
             return written[id(value)]
         if isinstance(value, np.ndarray):
             small = value.dtype in (np.uint8, bool)
-            array = value if small else np.clip(value, -_LARGEST, _LARGEST).astype("<f4")
+            array = value if small else _as_float32(value)
             start = len(body)
             body.extend(array.tobytes() + bytes(-array.nbytes % 4))
             return {"start": start, "length": array.size, "bytes": small}
-        if isinstance(value, Caption | Readout) and final:
+        if type(value) in (list, tuple):
+            return value if not value or isinstance(value[0], str) else list(map(outline, value))
+        if final and isinstance(value, Caption | Readout):
             value = replace(value, texts=value.texts[-1:])
         if is_dataclass(value):
-            parts = {name: outline(part) for name, part in vars(value).items()}
+            parts = {
+                name: part if type(part) in _PLAIN else outline(part)
+                for name, part in vars(value).items()
+            }
             return {"kind": type(value).__name__, **parts}
-        if hasattr(value, "_asdict"):
-            return value._asdict()
-        if isinstance(value, list | tuple) and value and not isinstance(value[0], str):
-            return [outline(part) for part in value]
-        return value
+        return value._asdict() if isinstance(value, Axis | Tool) else value
 
     timeline = np.unique(np.concatenate([act.steps for act in scene.acts]))
     head = json.dumps({**outline(scene), "steps": outline(timeline), "still": still}).encode()
     return zlib.compress(_sized(head) + body, level=3)
+
+
+def _as_float32(array: np.ndarray) -> np.ndarray:
+    return np.minimum(np.maximum(array, -_LARGEST), _LARGEST).astype("<f4")
 
 
 def identity(packed: bytes) -> str:

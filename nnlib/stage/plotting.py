@@ -46,7 +46,7 @@ def ramp(below: str, above: str, opacity: np.ndarray) -> np.ndarray:
 
 def levels(signed: np.ndarray) -> np.ndarray:
     """Values from -1 to 1 as raster levels."""
-    return np.clip(np.nan_to_num(signed) * 127.5 + 127.999, 0, 255).astype(np.uint8)
+    return (np.where(np.isnan(signed), 0, signed) * 127.5 + 127.999).clip(0, 255).astype(np.uint8)
 
 
 def class_tools(names: Sequence[str], erasable: bool) -> list[Tool]:

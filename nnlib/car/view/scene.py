@@ -107,9 +107,11 @@ def _so_far(flags: np.ndarray, steps: np.ndarray) -> np.ndarray:
 def _readouts(clips: Sequence[Clip]) -> list[Readout]:
     trips = [_so_far(drive.record.arrived, steps) for drive, steps in clips]
     shares = [_so_far(drive.record.on_sand, steps) / np.maximum(steps, 1) for drive, steps in clips]
+    distinct, each = np.unique(np.concatenate(shares), return_inverse=True)
+    percents = np.array([f"{share:.1%}" for share in distinct.tolist()], object)
     return [
         Readout("Trips", [*map(str, np.concatenate(trips).tolist())]),
-        Readout("On sand", [f"{share:.1%}" for share in np.concatenate(shares).tolist()]),
+        Readout("On sand", percents[each].tolist()),
     ]
 
 

@@ -153,8 +153,8 @@ def _maps(
         values[:, -problem.outputs :] = problem.leads(values[:, -problem.outputs :])
 
     texts, switched_off = [], np.array([(layer, at) in look.off for layer, at in neurons])
-    for (layer, at), is_off in zip(neurons, switched_off, strict=True):
-        bias = f"final bias {number(run.layers[layer - 1].biases[at])}"
+    for (layer, at), is_off in zip(neurons.tolist(), switched_off, strict=True):
+        bias = f"final bias {number(run.history[layer - 1].biases[-1, at])}"
         action = f"Click to switch it {'on' if is_off else 'off'} after training."
         texts.append(
             f"Output, {bias}" if layer == depth else f"node_{layer - 1}_{at}, {bias}.\n{action}"
@@ -181,11 +181,11 @@ def _blank_notes(run: Run, frames: slice, neurons: np.ndarray, values: np.ndarra
     penalised = any(now.l1 or now.l2 for _, _, now in phases(run.settings))
     shrunk = faint[frames] & ~faint[0] & penalised
     notes = []
-    for now_blank, now_shrunk in zip(blank, shrunk, strict=True):
-        subject = count(now_blank.sum(), "neuron is", "neurons are")
-        if not now_blank.any():
+    for amount, all_shrunk in zip(blank.sum(1).tolist(), (shrunk | ~blank).all(1), strict=True):
+        subject = count(amount, "neuron is", "neurons are")
+        if not amount:
             notes.append("")
-        elif now_shrunk[now_blank].all():
+        elif all_shrunk:
             notes.append(f"{subject} blank: the penalty shrank the weights away.")
         else:
             notes.append(f"{subject} blank: the value is near zero everywhere here.")

@@ -41,7 +41,7 @@ def scene(run: Run, look: Look | None = None, paired: bool = False, final: bool 
         run.steps,
         panels,
         _caption(run, frames, look, notes, replaced),
-        _readouts(run),
+        _readouts(run, frames),
         _curves(run),
         marks=run.changed_at,
     )
@@ -59,8 +59,8 @@ def scene(run: Run, look: Look | None = None, paired: bool = False, final: bool 
     )
 
 
-def _readouts(run: Run) -> list[Readout]:
-    measure, (losses, scores) = measure_of(run.problem), judged(run)
+def _readouts(run: Run, frames: slice) -> list[Readout]:
+    measure, (losses, scores) = measure_of(run.problem), _listed(frames, *judged(run))
     loss_texts, overall = [number(loss, 3) for loss in losses], [""] * len(losses)
     if run.diverged_at is not None:
         loss_texts[-1] = "diverged"
@@ -72,6 +72,10 @@ def _readouts(run: Run) -> list[Readout]:
         *_task(run.problem, len(losses)),
         Readout("Loss on all points, with the penalty:", overall, small=True),
     ]
+
+
+def _listed(frames: slice, *arrays: np.ndarray) -> list[list[float]]:
+    return [array[frames].tolist() for array in arrays]
 
 
 def _task(problem: Problem, frames: int) -> list[Readout]:
@@ -93,12 +97,12 @@ def _caption(run: Run, frames: slice, look: Look, notes: list[str], replaced: bo
     scores = [
         f"Epoch {number(epoch, 2)}: loss {number(loss, 3)} and {measure} {score_text(fit)} "
         "in training"
-        for epoch, loss, fit in zip(run.epochs, *run.train, strict=True)
+        for epoch, loss, fit in zip(*_listed(frames, run.epochs, *run.train), strict=True)
     ]
     if len(run.problem.test):
         scores = [
             f"{line}; {number(loss, 3)} and {score_text(fit)} in the test"
-            for line, loss, fit in zip(scores, *run.test, strict=True)
+            for line, loss, fit in zip(scores, *_listed(frames, *run.test), strict=True)
         ]
     if look.view == "network":
         # Last, since a phone has room for only the first sentence.
@@ -111,5 +115,5 @@ def _caption(run: Run, frames: slice, look: Look, notes: list[str], replaced: bo
         ]
     elif run.problem.picture_note and not replaced:
         notes = [f"{note} The boundary is one slice of the features." for note in notes]
-    lines = [f"{line}.\n{note}" for line, note in zip(scores[frames], notes, strict=True)]
+    lines = [f"{line}.\n{note}" for line, note in zip(scores, notes, strict=True)]
     return Caption(lines, pinned_line=int(replaced))

@@ -76,7 +76,7 @@ class _Picture:
         self.settings, self.descent, self.moments, self.hidden = settings, descent, moments, hidden
         self.text = cache(lambda value: numeral(value, digits))
         self.phases = np.array([[moment.phase] for moment in moments])
-        inputs, *layers = diagram.columns_of(sizes_of(descent.before))
+        inputs, *layers = diagram.columns_of(*sizes_of(descent.before))
         self.columns = [replace(inputs, age=np.ones((len(moments), len(inputs.places))))]
         for index, column in enumerate(layers):
             done = self._each(index, Moment.has_value)
@@ -91,7 +91,7 @@ class _Picture:
         for index in indices:
             boxes += self._boxes(index)
             texts += self._node_texts(index)
-        taken = np.vstack([lettering.rectangles(each.labels, inputs.aspect) for each in texts])
+        taken = lettering.rectangles(texts, inputs.aspect)
         lines: list[Layer] = []
         for index in indices:
             edges, labels = self._edges(index, taken)
@@ -180,9 +180,13 @@ class _Picture:
         as_gradient = passed & ~carrying & (not self.hidden)
         shown = (current | all_at_once) & (~as_gradient | room)  # the caption has them too
         texts = np.where(as_gradient, samples[-1], self._written(np.where(shown, weights, 0)))
+        widest = lettering.widest(texts)
         labels = replace(
             labels,
-            texts=lettering.widest(texts),
+            xy=lettering.inside(
+                np.asarray(labels.xy), widest, np.asarray(labels.size), targets.aspect
+            ),
+            texts=widest,
             colours=["ink", PURPLE, GREEN],
             colour=Frames(np.select([as_gradient, moved], [1, 2], 0)),
         )
@@ -215,7 +219,7 @@ class _Picture:
                 opacity=Frames(np.select([~passed, current], [0, 1], dim * 0.7)),
             ),
         ]
-        return lines, Texts(lettering.inside(labels, targets.aspect), shown, rank, texts)
+        return lines, Texts(labels, shown, rank, texts)
 
     def _tips(self, index: int) -> list[str]:
         if self.hidden or len(self.moments) == 1:

@@ -13,7 +13,7 @@ def scene(trace: Trace, practice: bool = False, final: bool = False) -> Scene:
     """For `practice`, with no values and with every digit that the answers need."""
     if practice:
         return arithmetic.scene(trace, hidden=True, digits=digits_needed(trace))
-    whole = arithmetic.scene(trace, editable=not final)
+    whole = arithmetic.scene(trace, editable=not final, final=final)
     (act,), outputs = whole.acts, trace.layers[-1].names
     frames = len(act.steps)
     readouts = [
