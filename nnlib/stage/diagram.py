@@ -51,6 +51,11 @@ class Column:
     def box_sides(self) -> np.ndarray:
         return np.array([_BOX_WIDTH / self.aspect, 2 * self.half_height]) / 400
 
+    @cached_property
+    def boxes(self) -> np.ndarray:
+        """[nodes drawn, 4]: each one's centre and sides."""
+        return np.hstack([self.places, np.tile(self.box_sides, (len(self.places), 1))])
+
     def write(
         self, texts: ArrayLike, lift: float, rank: Rank, shown: Any = 1, *, size: Any, **style: Any
     ) -> Texts:
@@ -132,16 +137,13 @@ def edge_labels(
     xy: np.ndarray, texts: list[str], sources: Column, targets: Column, taken: np.ndarray
 ) -> tuple[Labels, bool]:
     """Placed to be seen all at once if there is room, and otherwise one node's at a time."""
-    boxes = np.array(
-        [(*place, *column.box_sides) for column in (sources, targets) for place in column.places]
-    )
+    boxes = np.concatenate([sources.boxes, targets.boxes])
 
     def placed(size: float, turns: int) -> tuple[Labels, float]:
-        sides = lettering.extents(texts, size, targets.aspect)
-        parts = zip(xy.reshape(turns, -1, 2, 2), sides.reshape(turns, -1, 2), strict=True)
-        places, costs = zip(*(lettering.along(*part, taken, boxes) for part in parts), strict=True)
-        centres = lettering.inside(np.concatenate(places), texts, size, targets.aspect)
-        return Labels(xy=centres, texts=texts, size=size, bold=True, backed=True), sum(costs)
+        sides = lettering.extents(texts, size, targets.aspect).reshape(turns, -1, 2)
+        places, cost = lettering.along(xy.reshape(turns, -1, 2, 2), sides, taken, boxes)
+        centres = lettering.inside(places, texts, size, targets.aspect)
+        return Labels(xy=centres, texts=texts, size=size, bold=True, backed=True), cost
 
     if len(xy) <= _LABELLED_EDGES:
         for size in (18, 14, 12) if len(xy) <= 6 else (14, 12):

@@ -87,27 +87,36 @@ def inside(centres: np.ndarray, texts: Sequence[str], size: ArrayLike, aspect: f
 def along(
     edges: np.ndarray, sides: np.ndarray, texts: np.ndarray, boxes: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """A place on each of `edges` [items, 2 ends, 2] for a label with those `sides`, and the cost.
+    """Places [labels, 2] on `edges` [turns, items, 2 ends, 2] for those `sides`, and the cost.
 
-    The cost is below 1 if the labels clear each other, the crossings and the rectangles `texts`.
-    Where they can, they also keep off `boxes` and well away from the crossings.
+    The labels of one turn are seen together. The cost is below 1 if they clear each other, the
+    crossings and the rectangles `texts`. Where they can, they also keep off `boxes` and well away
+    from the crossings.
     """
-    centres = edges[:, :1] + _ALONG[:, None] * (edges[:, 1:] - edges[:, :1])
-    spots = np.concatenate(np.broadcast_arrays(centres, sides[:, None]), axis=-1)
+    starts, sides = edges[..., :1, :], sides[..., None, :]
+    centres = starts + _ALONG[:, None] * (edges[..., 1:, :] - starts)
+    spots = np.empty((*centres.shape[:-1], 4))  # [turns, items, places along, 4]
+    spots[..., :2], spots[..., 2:] = centres, sides
     heights = centres[..., 1]
-    apart = np.abs(heights[:, None] - heights) / sides[:, 1:, None]  # from each edge, in lines
-    crossing, near, fairly_near = ((apart < lines).sum(axis=1) > 1 for lines in (1, 2.2, 3.4))
+    apart = np.abs(heights[:, :, None] - heights[:, None]) / sides[..., 1:]  # in lines
+    crossing, near, fairly_near = ((apart < lines).sum(axis=2) > 1 for lines in (1, 2.2, 3.4))
+    left, right = edges[..., 0].min(), edges[..., 0].max()
+    strip = np.array([(left + right) / 2, 0, right - left + sides[..., 0].max(), np.inf])
+    texts = texts[_touching(strip, texts)]  # most are by other layers
     costs = _touching(spots, texts).sum(-1) + _CLASH * crossing
     costs = costs + 0.02 * _touching(spots, boxes).any(-1) + 0.01 * near + 0.005 * fairly_near
-    in_line = costs.sum(axis=0)
-    chosen, total = [], 0.0
-    for candidates, cost in zip(spots, costs, strict=True):
-        chosen.append(candidates[cost.argmin()])
-        total += cost.min()
-        costs += _CLASH * _touching(spots, chosen[-1][None])[..., 0]
-    if total > in_line.min():  # the first labels took the places that later ones needed
-        return centres[:, in_line.argmin()], in_line.min()
-    return np.array(chosen)[:, :2], total
+
+    turns, in_line = np.arange(len(edges)), costs.sum(axis=1)
+    chosen, total = np.empty(costs.shape[:2], int), np.zeros(len(edges))
+    for item in range(edges.shape[1]):
+        best = chosen[:, item] = costs[:, item].argmin(axis=1)
+        total += costs[turns, item, best]
+        costs += _CLASH * _touching(spots, spots[turns, item, best][:, None, None, None])[..., 0]
+    least = in_line.min(axis=1)
+    # Where the first labels took the places that later ones needed, all stand in one line.
+    chosen = np.where((total > least)[:, None], in_line.argmin(axis=1)[:, None], chosen)
+    places = centres.reshape(chosen.size, -1, 2)[np.arange(chosen.size), chosen.ravel()]
+    return places, np.minimum(total, least).sum()
 
 
 def uncovered(groups: Sequence[Texts], aspect: float) -> list[Labels]:
@@ -132,7 +141,7 @@ def uncovered(groups: Sequence[Texts], aspect: float) -> list[Labels]:
 
 
 def _touching(some: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """[..., others] for rectangles [..., 4] and [others, 4]."""
+    """[..., others] for rectangles [..., 4] and [..., others, 4]."""
     x, y, width, height = (some[..., at, None] for at in range(4))
-    across = 2 * np.abs(x - others[:, 0]) < width + others[:, 2]
-    return across & (2 * np.abs(y - others[:, 1]) < height + others[:, 3])
+    across = 2 * np.abs(x - others[..., 0]) < width + others[..., 2]
+    return across & (2 * np.abs(y - others[..., 1]) < height + others[..., 3])

@@ -1,5 +1,7 @@
 """One node's activation as a graph, with the point that it is at and the slope there."""
 
+from functools import cache
+
 import numpy as np
 
 from nnlib.charts.palette import GREEN, GREY, PURPLE
@@ -20,12 +22,13 @@ _LEAST_REACH, _TANGENT = 4, 0.22
 def panel(moments: list[Moment], settings: Settings, digits: int) -> Panel:
     names, activations = settings.names[1:], settings.activations
     shapes, texts, known = [], [], []
+    shapes_at = cache(_shapes)  # a node has the same point on the way back
     for moment in moments:
         _, seen, layer, node = moment
         own = seen.gradients[layer]
         numbers = {"sum": own.sums[node], "value": own.values[node], "slope": own.slopes[node]}
         known.append(moment.has_value(layer, node) and np.isfinite([*numbers.values()]).all())
-        shapes.append(_shapes(activations[layer], numbers["sum"] if known[-1] else 0))
+        shapes.append(shapes_at(activations[layer], numbers["sum"] if known[-1] else 0))
         said = [
             f"{name} {numeral(each, digits)}" if known[-1] else "" for name, each in numbers.items()
         ]

@@ -78,6 +78,7 @@ class _Picture:
         self.phases = np.array([[moment.phase] for moment in moments])
         inputs, *layers = diagram.columns_of(*sizes_of(descent.before))
         self.columns = [replace(inputs, age=np.ones((len(moments), len(inputs.places))))]
+        self.reached = [self._each(index, Moment.has_error) for index in range(len(layers))]
         for index, column in enumerate(layers):
             done = self._each(index, Moment.has_value)
             current = self._at(index, Phase.FORWARD, Phase.ERROR, Phase.GRADIENTS)
@@ -106,7 +107,12 @@ class _Picture:
         return np.array([[test(moment, index, node) for node in nodes] for moment in self.moments])
 
     def _at(self, index: int, *phases: Phase) -> np.ndarray:
-        return self._each(index, lambda moment, *place: moment.is_at(*place, *phases))
+        """[frames, nodes]: the node that a frame is about, if it is in one of these phases."""
+        nodes = [
+            node if layer == index and phase in phases else -1
+            for phase, _, layer, node in self.moments
+        ]
+        return np.array(nodes)[:, None] == np.arange(len(self.descent.before[index].biases))
 
     def _written(self, values: object, before: str = "") -> np.ndarray:
         texts = [before + self.text(value) for value in np.ravel(np.asarray(values)).tolist()]
@@ -117,14 +123,14 @@ class _Picture:
         return np.array([getattr(each.seen.gradients[index], name) for each in self.moments])
 
     def _boxes(self, index: int) -> list[Layer]:
-        column, reached = self.columns[index + 1], self._each(index, Moment.has_error)
+        column, reached = self.columns[index + 1], self.reached[index]
         paper, outline = diagram.boxes_of(column, 1)
         lit = Frames(np.select([column.age < 0, column.age == 0], [0, 0.3], 0.13))
         tint = replace(paper, colours=[GREEN, PURPLE], colour=Frames(reached), opacity=lit)
         return [paper, outline, tint]
 
     def _node_texts(self, index: int) -> list[Texts]:
-        column, reached = self.columns[index + 1], self._each(index, Moment.has_error)
+        column, reached = self.columns[index + 1], self.reached[index]
         done, values = column.age >= 0, self._written(self._numbers(index, "values"))
         biases = self._written([each.seen.layers[index].biases for each in self.moments], "bias ")
         back = (
@@ -152,7 +158,7 @@ class _Picture:
         gradients = first.gradients[index].weights.ravel()
 
         # An edge carries a value forward, gets its gradient, and carries the error to its source.
-        passed = self._each(index, Moment.has_error) & ~self._at(index, Phase.ERROR)
+        passed = self.reached[index] & ~self._at(index, Phase.ERROR)
         done, passed, forward, deriving = (
             np.repeat(each, fan, axis=1)
             for each in (

@@ -45,9 +45,6 @@ class Moment(NamedTuple):
         going_back = self.phase in (Phase.ERROR, Phase.GRADIENTS)
         return going_back and (-layer, node) <= (-self.layer, self.node)
 
-    def is_at(self, layer: int, node: int, *phases: Phase) -> bool:
-        return self.phase in phases and (layer, node) == (self.layer, self.node)
-
 
 def moments_of(settings: Settings, descent: Descent, practice: bool) -> list[Moment]:
     """Practice stops short of the update, and has one frame for each node on the way back."""
