@@ -10,6 +10,7 @@ from benchmarks.report import figure, race
 from nnlib import car, classifier, data, descent, forward, perceptron
 from nnlib.classifier import export
 from nnlib.classifier.view import scene as classifier_stage
+from nnlib.data import drawing
 from nnlib.data.export import dataset_csv
 from nnlib.descent.view import scene as descent_stage
 from nnlib.perceptron.view import scene as perceptron_stage
@@ -50,6 +51,11 @@ def _descent(steps: int) -> bytes:
     return pack(descent_stage.scene([descent.train(descent.Settings(hidden=(20,), steps=steps))]))
 
 
+def _sand(corners: int) -> None:
+    path = np.random.RandomState(0).rand(corners, 2)
+    car.sand_map("open", drawing.encode([drawing.Stroke(1, path)]))
+
+
 def _exports(rows: int) -> None:
     run = classifier.train(classifier.Settings(steps=1), _dataset(rows))
     dataset_csv(run.problem.dataset, run.problem.test)
@@ -62,6 +68,7 @@ def main() -> None:
         ("perceptron steps", 100_000, _perceptron),
         ("descent steps", 10_000, _descent),
         ("car steps", 50_000, lambda steps: car.train(car.Settings(steps=steps))),
+        ("corners of a stroke of sand", 25, _sand),
         ("backward steps", 50, lambda steps: forward.descend(forward.Settings(steps=steps))),
         ("rows read", 10_000, lambda rows: data.read_table(large_table(rows))),
         ("rows for the classifier", 10_000, lambda rows: _classifier(dataset=_dataset(rows))),

@@ -1,9 +1,13 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from scipy.spatial import KDTree
 
 from nnlib import car
 from nnlib.car.gym import CarEnv
+from nnlib.car.maps import paint
 from nnlib.data import drawing
 
 
@@ -56,3 +60,12 @@ def test_maps_and_painting():
     assert not car.sand_map("road", drawing.CLEARED).any() and not car.sand_map("open").any()
     with pytest.raises(ValueError, match="600 rows and 800 columns"):
         car.train(sand=np.zeros((800, 600), bool))
+
+
+def test_paint_reaches_its_radius_from_the_path_even_at_the_edges():
+    path, sand = np.array([(-30, 5), (90, 40), (90, 40), (795, 640)]), car.sand_map("open")
+    paint(sand, path.tolist(), 16, True)
+    dots = np.concatenate([np.linspace(*ends, 2_000) for ends in pairwise(path)])
+    pixels = np.stack(np.meshgrid(np.arange(800), np.arange(600)), axis=-1)
+    distances, _ = KDTree(dots).query(pixels, distance_upper_bound=17)
+    assert sand[distances < 15.99].all() and not sand[distances > 16.01].any()

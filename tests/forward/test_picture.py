@@ -9,6 +9,8 @@ from nnlib import classifier, forward
 from nnlib.engine.blueprint import to_module
 from nnlib.forward import Settings
 from nnlib.forward.view.scene import scene
+from nnlib.stage import arithmetic
+from nnlib.stage.packing import pack
 from nnlib.stage.scene import Labels
 from tests.forward.test_forward import example, traced
 
@@ -138,3 +140,9 @@ def test_the_classifiers_arithmetic_is_legible_and_free_of_dead_weights(hidden):
         sums = weights @ values + biases
         values = np.maximum(sums, 0)
     np.testing.assert_allclose(trace.output, sums, atol=1e-10)
+
+
+@pytest.mark.parametrize("settings", [Settings(), Settings(width=8, depth=3, inputs=(1, 2, 3, 4))])
+def test_a_preview_is_the_last_frame(settings):
+    whole, preview = (arithmetic.scene(traced(settings), final=final) for final in (False, True))
+    assert pack(preview, final=True) == pack(whole, final=True)
