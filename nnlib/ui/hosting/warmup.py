@@ -1,4 +1,4 @@
-"""Compile the kernels and load PyTorch in the background, so that only a first viewer waits."""
+"""Compile the kernels and do slow imports in the background, so that only a first viewer waits."""
 
 import gc
 import threading
