@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from torch import nn
 
 Function = Callable[[np.ndarray], np.ndarray]
+_FEW_TERMS = 8  # are added from left to right, so that a half rounds alike on every machine
 
 
 class Block(NamedTuple):
     layer: Layer
     activation: str  # its PyTorch name, or empty for none
     function: Function  # the activation itself
+    summed: Callable[[Layer, np.ndarray], np.ndarray]
 
 
 def from_layers(
@@ -29,11 +31,12 @@ def from_layers(
     for index, (weights, biases) in enumerate(layers):
         kind = activation if index < len(layers) - 1 else output_activation
         layer = Layer(weights.astype(float), biases.astype(float))
-        yield Block(layer, _name_of([ACTIVATIONS[kind].module]), partial(_activated, kind))
+        name = _name_of([ACTIVATIONS[kind].module])
+        yield Block(layer, name, partial(_activated, kind), _summed)
 
 
 def from_module(network: "nn.Sequential") -> Iterator[Block]:
-    """In the module's own precision. Whatever follows a Linear layer is its activation."""
+    """In the module's own precision and arithmetic. Whatever follows a Linear layer is its activation."""
     from torch import nn
 
     modules = list(network) if isinstance(network, nn.Sequential) else [network]
@@ -45,11 +48,23 @@ def from_module(network: "nn.Sequential") -> Iterator[Block]:
     for start, stop in zip(starts, [*starts[1:], len(modules)], strict=True):
         (layer,), after = layers_of(modules[start]), modules[start + 1 : stop]
         name = _name_of([type(each).__name__ for each in after])
-        yield Block(layer, name, partial(_through, deepcopy(nn.Sequential(*after)).cpu()))
+        yield Block(layer, name, partial(_through, deepcopy(nn.Sequential(*after)).cpu()), _linear)
 
 
 def _name_of(modules: list[str]) -> str:
     return "∘".join(name for name in reversed(modules) if name != "Identity")
+
+
+def _summed(layer: Layer, inputs: np.ndarray) -> np.ndarray:
+    if inputs.shape[-1] > _FEW_TERMS:
+        return inputs @ layer.weights.T + layer.biases
+    return (inputs[..., None, :] * layer.weights).cumsum(axis=-1)[..., -1] + layer.biases
+
+
+def _linear(layer: Layer, inputs: np.ndarray) -> np.ndarray:
+    import torch
+
+    return torch.nn.functional.linear(*map(torch.tensor, (inputs, *layer))).numpy()
 
 
 def _through(module: "nn.Module", sums: np.ndarray) -> np.ndarray:

@@ -4,16 +4,9 @@ import numpy as np
 
 from nnlib.engine.blueprint import Layer
 
-_FEW_TERMS = 8  # are added from left to right, so that a half rounds alike on every machine
 
-
-def paper_sums(layer: Layer, inputs: np.ndarray) -> np.ndarray:
+def paper_sums(layer: Layer, inputs: np.ndarray, sums: np.ndarray) -> np.ndarray:
     """The layer's weighted sums, but 0 where their terms cancel and leave only rounding."""
-    if inputs.shape[-1] <= _FEW_TERMS:
-        total = (inputs[..., None, :] * layer.weights).cumsum(axis=-1)[..., -1]
-    else:
-        total = inputs @ layer.weights.T
-    sums = total + layer.biases
     return np.where(abs(sums) < 1e-12 * (abs(inputs) @ abs(layer.weights).T), 0, sums)
 
 

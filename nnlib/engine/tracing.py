@@ -71,9 +71,9 @@ def trace(network: Iterable[Block], inputs: ArrayLike) -> Trace:
     blocks, layers = list(network), []
     first = blocks[0].layer.weights
     values = _rows(inputs, first.shape[1]).astype(first.dtype)
-    for index, (layer, activation, function) in enumerate(blocks):
+    for index, (layer, activation, function, summed) in enumerate(blocks):
         layer, before = without_dead_weights(layer), values
-        sums = paper_sums(layer, before)
+        sums = paper_sums(layer, before, summed(layer, before))
         values = function(sums)
         names = node_names(index, len(layer.biases), is_output=index == len(blocks) - 1)
         layers.append(LayerTrace(names, *layer, activation, function, before, sums, values))

@@ -90,8 +90,8 @@ def test_random_networks_match_pytorch(seed, depth, width, activation):
     model = forward.model(settings)
     output = model(torch.tensor(settings.inputs, dtype=torch.float64))
     (output - 100).square().sum().backward()
-    for trace in traced(settings), forward.trace(model, settings.inputs):
-        assert trace.output == pytest.approx(output.tolist(), rel=1e-14, abs=1e-14)
+    assert forward.trace(model, settings.inputs).output.tolist() == output.tolist()
+    assert traced(settings).output == pytest.approx(output.tolist(), rel=1e-14, abs=1e-14)
     for layer, linear in zip(forward.descend(settings).gradients, model[::2], strict=True):
         chain = np.outer(layer.by_value * layer.slopes, layer.inputs)
         np.testing.assert_allclose([chain, layer.weights], [linear.weight.grad] * 2, atol=1e-9)
@@ -137,7 +137,7 @@ def test_any_sequential_can_be_traced():
         nn.GELU(),
     )
     trace = forward.trace(model, [3, 5])
-    torch.testing.assert_close(torch.tensor(trace.output), model(torch.tensor([3.0, 5])))
+    assert trace.output.tolist() == model(torch.tensor([3.0, 5])).tolist()
     assert [layer.activation for layer in trace.layers] == ["ReLU", "", "GELU"]
     assert trace.layers[0].sums.min() < 0
     with pytest.raises(ValueError, match="Inputs must be 2 numbers"):
