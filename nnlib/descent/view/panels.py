@@ -16,8 +16,8 @@ from nnlib.stage import plotting
 from nnlib.stage.scene import Frames, Labels, Layer, Lines, Panel, Path, Points, Rasters
 
 OPTIMIZER_COLOURS = dict(zip(OPTIMIZERS, (RED, PURPLE, CLASS_COLOURS[4]), strict=True))
-# Racers start from one place, so each has its name on another side.
-_NAME_OFFSETS = dict(zip(OPTIMIZERS, ((0, 0.05), (0, -0.05), (0.09, 0)), strict=True))
+# Racers start from one place, so each has its name at another height.
+_NAME_OFFSETS = dict(zip(OPTIMIZERS, ((0, 0.05), (0, -0.05), (0, -0.095)), strict=True))
 _MOST_POINTS, _MOST_ERRORS = 500, 100
 _SUMS = np.array([-6, -4, -3, -2.2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2.2, 3, 4, 6])  # along a piece
 _BAND, _WITHIN = np.divmod(np.arange(256), 20)  # of each level, from the lowest loss up
