@@ -16,7 +16,7 @@ from streamlit.delta_generator import DeltaGenerator
 from nnlib.data import Dataset
 from nnlib.progress import Progress, portion
 from nnlib.settings import BaseSettings
-from nnlib.ui.hosting import turns, warmup
+from nnlib.ui.hosting import memory, turns, warmup
 from nnlib.ui.hosting.scheduler import Scheduler
 
 Result = TypeVar("Result")
@@ -117,6 +117,8 @@ def _scheduled(
 
 
 def _call(function: Callable[..., Result], arguments: tuple, progress: Progress) -> Result:
+    if is_bulky(arguments):
+        memory.give_back()  # its large buffers cannot use the holes that the last job left
     values = _value_of(arguments)
     return function(*values, progress=progress) if _reports(function) else function(*values)
 
