@@ -12,11 +12,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserType, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 STREAMLIT = sys.executable, "-m", "streamlit", "run"
 APP = *STREAMLIT, "app.py"
+NEURAL_LAB = *STREAMLIT, "serve.py"  # what `neural-lab` and `make run` run
 LESSONS = "perceptron", "forward", "descent", "classifier", "car"
 PHONE: dict[str, Any] = {
     "viewport": {"width": 390, "height": 660},
@@ -30,7 +31,6 @@ _QUIET = (
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 
 
@@ -48,7 +48,14 @@ def chromium_path() -> str | None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        yield launch(playwright.chromium)
+
+
+def launch(kind: BrowserType, *aliases: str) -> Browser:
+    """It can reach only 127.0.0.1, for which `aliases` are other names."""
+    rules = [*(f"MAP {name} 127.0.0.1" for name in aliases), "MAP * ~NOTFOUND", "EXCLUDE 127.0.0.1"]
+    resolver = f"--host-resolver-rules={', '.join(rules)}"
+    return kind.launch(executable_path=chromium_path(), args=[*_QUIET, resolver])
 
 
 @contextmanager
@@ -58,9 +65,7 @@ def serve(
     folder: Path = ROOT,
     port: int = 0,
 ) -> Iterator[Server]:
-    if not port:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+    port = port or free_port()
     options = "--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
@@ -71,7 +76,7 @@ def serve(
             stderr=log,
         )
         try:
-            _wait_for(port, process)
+            wait_for(port, process)
             yield Server(f"http://127.0.0.1:{port}", process.pid)
         finally:
             process.kill()
@@ -81,7 +86,12 @@ def serve(
                 raise RuntimeError(f"The server logged an error:\n{output}")
 
 
-def _wait_for(port: int, process: subprocess.Popen) -> None:
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(port: int, process: subprocess.Popen) -> None:
     deadline = time.monotonic() + PATIENCE
     while process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:

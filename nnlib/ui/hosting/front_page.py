@@ -1,0 +1,26 @@
+"""Streamlit's index.html, told two things that a browser would otherwise spend round trips on."""
+
+import re
+from pathlib import Path
+
+import streamlit as st
+
+FOLDER = Path(st.__file__).with_name("static")
+# Streamlit asks for an element's script only on meeting it, and these are on every first screen.
+_ELEMENTS = "BidiComponent", "Html", "PageLink", "MenuButton", "Checkbox"
+_IMPORT = re.compile(r'(?:from|import)"\./([\w.-]+\.js)"')
+# From a deep link it would first look for its server under the page's own path.
+_SERVER = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
+
+
+def html() -> bytes:
+    page, scripts = (FOLDER / "index.html").read_text("utf-8"), FOLDER / "static" / "js"
+    names = [file.name for element in _ELEMENTS for file in scripts.glob(f"{element}.*.js")]
+    for name in names:  # which grows
+        imported = dict.fromkeys(_IMPORT.findall((scripts / name).read_text("utf-8")))
+        names += [each for each in imported if each not in names and each not in page]
+    links = "".join(
+        f'<link rel="modulepreload" crossorigin fetchpriority="low" href="./static/js/{name}">'
+        for name in names
+    )
+    return page.replace("</head>", f"{links}{_SERVER}</head>").encode()
