@@ -24,6 +24,8 @@ PHONE: dict[str, Any] = {
     "has_touch": True,
     "device_scale_factor": 2,
 }
+# With this, a page's first run leaves out all that is below the stage.
+PHONE_AGENT = "Mozilla/5.0 (Linux; Android 10; K) Chrome/156.0.0.0 Mobile Safari/537.36"
 PATIENCE = 180  # seconds
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 _QUIET = (

@@ -7,7 +7,7 @@ import streamlit as st
 
 FOLDER = Path(st.__file__).with_name("static")
 # Streamlit asks for an element's script only on meeting it, and these are on every first screen.
-_ELEMENTS = "BidiComponent", "Html", "PageLink", "MenuButton", "Checkbox"
+_ELEMENTS = "BidiComponent", "Html", "PageLink"
 _IMPORT = re.compile(r'(?:from|import)"\./([\w.-]+\.js)"')
 # From a deep link it would first look for its server under the page's own path.
 _SERVER = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'

@@ -67,7 +67,7 @@ def test_a_page_names_the_first_screens_scripts_and_is_never_kept(server, page):
     assert reply.headers["Cache-Control"] == "no-cache"
     assert len(set(named)) == len(named) and all((FOLDER / name).exists() for name in named)
     stems = {Path(name).name.partition(".")[0] for name in named}
-    assert stems >= {"BidiComponent", "recordbatch", "Html", "PageLink", "MenuButton", "Checkbox"}
+    assert stems >= {"BidiComponent", "recordbatch", "Html", "PageLink"}
 
 
 def test_other_requests_are_left_to_streamlit(server):
