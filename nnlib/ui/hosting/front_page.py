@@ -1,9 +1,11 @@
-"""Streamlit's index.html, told two things that a browser would otherwise spend round trips on."""
+"""Streamlit's index.html, with what a browser would otherwise fetch or do just before the picture."""
 
 import re
 from pathlib import Path
 
 import streamlit as st
+
+from nnlib.stage.packing import player
 
 FOLDER = Path(st.__file__).with_name("static")
 # Streamlit asks for an element's script only on meeting it, and these are on every first screen.
@@ -23,4 +25,7 @@ def html() -> bytes:
         f'<link rel="modulepreload" crossorigin fetchpriority="low" href="./static/js/{name}">'
         for name in names
     )
-    return page.replace("</head>", f"{links}{_SERVER}</head>").encode()
+    # The processor is idle while Streamlit downloads, so the player is made ready then.
+    linking = f'{player()["link"]}window.stageModule = link({player()["sources"]}, "stage.js");'
+    early = f'{links}{_SERVER}<script type="module" async>{linking}</script>'
+    return page.replace("</head>", f"{early}</head>").encode()

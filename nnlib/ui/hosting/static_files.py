@@ -7,6 +7,7 @@ import asyncio
 import gzip
 import mimetypes
 import re
+import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -26,6 +27,7 @@ _FOR_GOOD = "public, immutable, max-age=31536000"  # as Streamlit has it: names 
 class _Reply(NamedTuple):
     headers: list[tuple[bytes, bytes]]
     pieces: list[bytes]
+    tag: bytes
 
 
 class StaticFiles:
@@ -44,13 +46,18 @@ class StaticFiles:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         make = self._makers.get(scope["path"]) if scope.get("method") == "GET" else None
-        if not make or not _GZIP.search(dict(scope["headers"]).get(b"accept-encoding", b"")):
+        asked = dict(scope["headers"]) if make else {}
+        if not make or not _GZIP.search(asked.get(b"accept-encoding", b"")):
             await self._app(scope, receive, send)
             return
         if make not in self._replies:
             self._replies[make] = asyncio.wrap_future(self._compressor.submit(make))
-        headers, pieces = await asyncio.shield(self._replies[make])
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        headers, pieces, tag = await asyncio.shield(self._replies[make])
+        status = 200
+        if tag in asked.get(b"if-none-match", b""):
+            status, pieces = 304, [b""]
+            headers = [each for each in headers if not each[0].startswith(b"content-")]
+        await send({"type": "http.response.start", "status": status, "headers": headers})
         for number, piece in enumerate(pieces, 1):
             more = number < len(pieces)
             await send({"type": "http.response.body", "body": piece, "more_body": more})
@@ -69,6 +76,7 @@ def _reply(body: bytes, kind: str, caching: str) -> _Reply:
     headers = {"content-type": kind, "cache-control": caching, "vary": "Accept-Encoding"}
     if len(compressed := gzip.compress(body, 6, mtime=0)) < 0.95 * len(body):
         body, headers["content-encoding"] = compressed, "gzip"
-    headers["content-length"] = str(len(body))
+    headers |= {"content-length": str(len(body)), "etag": f'"{zlib.crc32(body):x}"'}
     pieces = [body[start : start + _PIECE] for start in range(0, len(body) or 1, _PIECE)]
-    return _Reply([(name.encode(), value.encode()) for name, value in headers.items()], pieces)
+    encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+    return _Reply(encoded, pieces, headers["etag"].encode())

@@ -26,9 +26,10 @@ def server():
         yield started.url
 
 
-def get(server, path, accepts="gzip, deflate, br", method="GET"):
+def get(server, path, accepts="gzip, deflate, br", method="GET", has=""):
     connection = HTTPConnection(urlsplit(server).netloc)
-    connection.request(method, f"/our/lab/{path}", headers={"Accept-Encoding": accepts})
+    headers = {"Accept-Encoding": accepts, "If-None-Match": has}
+    connection.request(method, f"/our/lab/{path}", headers=headers)
     with connection.getresponse() as reply:
         body = reply.read()
     connection.close()
@@ -61,13 +62,20 @@ def test_a_file_is_whole_where_gzip_gains_nothing_or_is_unwanted(server, path, a
 
 
 @pytest.mark.parametrize("page", ["", "car?seed=2", "talk"])
-def test_a_page_names_the_first_screens_scripts_and_is_never_kept(server, page):
+def test_a_page_names_the_first_screens_scripts_and_is_checked_at_each_visit(server, page):
     reply, body = get(server, page)
     named = re.findall(r'(?:href|src)="\./([^"]+)"', gzip.decompress(body).decode())
     assert reply.headers["Cache-Control"] == "no-cache"
     assert len(set(named)) == len(named) and all((FOLDER / name).exists() for name in named)
     stems = {Path(name).name.partition(".")[0] for name in named}
     assert stems >= {"BidiComponent", "recordbatch", "Html", "PageLink"}
+
+
+def test_a_browser_that_has_a_file_is_not_sent_it_again(server):
+    tag = get(server, PLOTLY)[0].headers["ETag"]
+    reply, body = get(server, PLOTLY, has=tag)
+    assert (reply.status, body, reply.headers["Vary"]) == (304, b"", "Accept-Encoding")
+    assert get(server, FONT, has=tag)[0].status == 200
 
 
 def test_other_requests_are_left_to_streamlit(server):
