@@ -1,4 +1,4 @@
-"""Streamlit's index.html, with what a browser would otherwise fetch or do just before the picture."""
+"""Streamlit's index.html, with a head start on what stands before the first picture."""
 
 import re
 from pathlib import Path
