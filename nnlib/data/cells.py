@@ -6,17 +6,20 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import islice, zip_longest
-from typing import Any, NamedTuple
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain, islice, tee, zip_longest
+from typing import IO, Any, NamedTuple
 
 import chardet
 import pandas as pd
+import pyarrow as pa
 
 from nnlib.errors import InputError
 from nnlib.progress import Progress
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_UNPACKED = 10 * 2**20, 100_000, 200, 60 * 2**20
+MAX_VALUES = 6_000_000  # cells, and again once each category is an input of its own
 MAX_PREAMBLE = 30  # title and header lines
 TOO_MANY_ROWS = f"The table has more than {MAX_ROWS:,} rows, which is the limit."
 ENCODINGS = {  # what Windows saves as plain CSV in each part of the world
@@ -38,7 +41,7 @@ _FILLED_LINE = re.compile(r"[^\s,;][^\r\n]*")
 _NOTES = 10  # a sheet with fewer rows gives way to a longer one
 _SPACES = ("  ", " ")  # a gap of two or more, which lets cells hold single spaces; or any gap
 _NUMBER = re.compile(r"[$€£]?([-+−]?[\d.,]+(e[-+]?\d+)?)(\s?[^\d\s.,;|]{1,6})?", re.IGNORECASE)
-_CELLS_AT_ONCE = 50_000
+_CELLS_AT_ONCE, _LONGEST_LINE = 100_000, 1_000_000
 
 Lines = Iterable[tuple[int, Sequence[str]]]  # each row with its line number
 
@@ -71,31 +74,41 @@ def read_grid(raw: bytes, sheet: str | None, encoding: str | None, progress: Pro
                 "Say which, with the encoding option, or save it as CSV UTF-8."
             )
     try:
-        text = raw.decode(encoding)
+        filled = islice(_FILLED_LINE.finditer(raw.decode(encoding)), MAX_ROWS + MAX_PREAMBLE + 1)
     except (UnicodeError, LookupError):
         raise AlphabetQuestion(f"The file is not {encoding} text: save it as CSV UTF-8.") from None
-    if any(islice(_FILLED_LINE.finditer(text), MAX_ROWS + MAX_PREAMBLE, None)):
+    if (rows := sum(1 for _ in filled)) > MAX_ROWS + MAX_PREAMBLE:
         raise InputError(TOO_MANY_ROWS)
+    del filled  # and with it the whole text
 
-    lines = io.StringIO(text, newline=None).readlines()
-    if text.startswith("sep="):  # a hint for Excel
-        lines[0] = "\n"
-    separator = _separator(lines)
-    return Grid(_gather(_split(lines, separator), len(lines), progress), separator, "", encoding)
+    lines = _lines(raw, encoding)
+    first = list(islice(lines, 400))
+    separator = _separator(first)
+    cells = _gather(_split(chain(first, lines), separator), rows, progress)
+    return Grid(cells, separator, "", encoding)
 
 
-def _split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _lines(raw: bytes, encoding: str) -> Iterator[str]:
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(raw), encoding), start=1):
+        if len(line) > _LONGEST_LINE:
+            raise InputError(f"Line {number} is too long to be a row of a table.")
+        yield "\n" if number == 1 and line.startswith("sep=") else line  # a hint for Excel
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     if separator == "  ":
-        lines, separator = [re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines], "\t"
+        lines, separator = (re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines), "\t"
     elif separator == " ":
-        lines = [" ".join(line.split()) for line in lines]
+        lines = (" ".join(line.split()) for line in lines)
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
+    lines, again = tee(lines)
     reader, line = csv.reader(lines, **dialect), 1
     try:
         for row in reader:
-            if reader.line_num > line or (row and row[-1].endswith("\n")):
+            written = [*islice(again, reader.line_num + 1 - line)]
+            if len(written) > 1 or (row and row[-1].endswith("\n")):
                 # Only here is strictness worth its price: it refuses a space after a quote.
-                next(csv.reader(lines[line - 1 : reader.line_num], strict=True, **dialect))
+                next(csv.reader(written, strict=True, **dialect))
             yield line, row
             line = reader.line_num + 1
     except csv.Error:
@@ -107,7 +120,7 @@ def _separator(lines: list[str]) -> str:
 
     Commas and spaces also occur inside cells, so among those the one that frees most numbers wins.
     """
-    sample = [line.replace('"', "") if line.count('"') % 2 else line for line in lines[:400]]
+    sample = [line.replace('"', "") if line.count('"') % 2 else line for line in lines]
     sample = [line[:20_000] for line in sample if line.strip()]
 
     def score(separator: str) -> int:
@@ -146,27 +159,58 @@ def _number_length(cell: str) -> int:
 
 def _gather(lines: Lines, expected: int, progress: Progress) -> pd.DataFrame:
     """Rows go into Arrow a few at a time: millions of Python strings would not fit the server."""
-    filled = ((line, _trimmed(row)) for line, row in lines if "".join(row).strip())
-    parts, rows, batch_size = [], 0, MAX_PREAMBLE
-    while batch := dict(islice(filled, batch_size)):
-        rows, width = rows + len(batch), max(map(len, batch.values()))
-        if width > MAX_COLUMNS:
-            raise InputError(f"The table has more than {MAX_COLUMNS} columns, which is the limit.")
+    numbers: list[int] = []
+    columns: list[list[pa.Array]] = []
+    for batch in _batches(lines):
+        given = list(zip_longest(*batch.values(), fillvalue=""))
+        rows, width = len(numbers) + len(batch), max(len(columns), len(given))
         if rows > MAX_ROWS + MAX_PREAMBLE:
             raise InputError(TOO_MANY_ROWS)
-        columns = dict(enumerate(zip_longest(*batch.values(), fillvalue="")))
-        parts.append(pd.DataFrame(columns, index=list(batch), dtype="str"))
-        batch_size = max(_CELLS_AT_ONCE // width, 2_000)
+        if (rows - MAX_PREAMBLE) * width > MAX_VALUES:
+            raise InputError(f"The table has more than {MAX_VALUES:,} cells, which is the limit.")
+        columns += [[pa.repeat("", len(numbers))] for _ in range(width - len(columns))]
+        for column, cells in zip_longest(columns, given, fillvalue=("",) * len(batch)):
+            column.append(pa.array(cells, pa.string()))
+        numbers += batch
         progress(min(1, rows / max(1, expected)))
-    if not parts:
-        return pd.DataFrame()
-    cells = pd.concat(parts).astype("str").apply(lambda column: column.fillna("").str.strip())
-    return cells.loc[:, (cells != "").any()]
+    whole = {}
+    for at, parts in enumerate(columns):
+        cells = pd.Series(pa.concat_arrays(parts), dtype="str").str.strip()
+        parts.clear()
+        if (cells != "").any():
+            whole[at] = cells
+    return pd.DataFrame(whole).set_axis(numbers) if whole else pd.DataFrame()
 
 
-def _trimmed(row: Sequence[str]) -> Sequence[str]:
-    """Without the empty cells that spreadsheets leave far to the right."""
-    return row[:MAX_COLUMNS] if not "".join(row[MAX_COLUMNS:]).strip() else row
+def _batches(lines: Lines) -> Iterator[dict[int, Sequence[str]]]:
+    """The rows that hold something, without the empty cells that spreadsheets leave far right."""
+    batch, width = {}, 0
+    for line, row in lines:
+        if not "".join(row).strip():
+            continue
+        if len(row) > width:
+            row = list(row)
+            while len(row) > width and not row[-1].strip():
+                row.pop()
+            if (width := len(row)) > MAX_COLUMNS:
+                raise InputError(
+                    f"The table has more than {MAX_COLUMNS} columns, which is the limit."
+                )
+        batch[line] = row
+        if len(batch) * width >= _CELLS_AT_ONCE:
+            yield batch
+            batch = {}
+    if batch:
+        yield batch
+
+
+def unpacked_size(raw: bytes) -> int:
+    """How much text there is to read. A damaged workbook has none."""
+    if not raw.startswith(_WORKBOOK):
+        return len(raw)
+    with suppress(InputError), _parsing():
+        return sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(raw)).infolist())
+    return 0
 
 
 def sheet_names(raw: bytes) -> list[str]:
@@ -189,7 +233,7 @@ def _open_workbook(raw: bytes) -> tuple[Any, dict[str, str]]:
     """A reader that has read no cells yet, and where in the archive each visible sheet is."""
     from openpyxl.reader.excel import ExcelReader
 
-    if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(raw)).infolist()) > MAX_UNPACKED:
+    if unpacked_size(raw) > MAX_UNPACKED:
         raise InputError(
             f"The workbook unpacks to more than {MAX_UNPACKED // 2**20} MB, which is the limit. "
             "Save it as CSV."
@@ -211,9 +255,8 @@ def _read_workbook(raw: bytes, chosen: str | None, progress: Progress) -> Grid:
         raise InputError(f"There is no sheet “{chosen}”. There are: {', '.join(paths)}.")
     with _parsing():
         reader.read()
-        # Counting the rows that end in a value refuses a long sheet without parsing it.
         rows = {
-            name: reader.archive.read(paths[name]).count(b"</c></row>")
+            name: _count_rows(reader.archive.open(paths[name]))
             for name in ([chosen] if chosen else paths)
         }
 
@@ -231,6 +274,12 @@ def _read_workbook(raw: bytes, chosen: str | None, progress: Progress) -> Grid:
         if min(cells.shape) >= 2:
             return Grid(cells, "", name)
     return Grid(pd.DataFrame(), "", chosen or "")
+
+
+def _count_rows(sheet: IO[bytes]) -> int:
+    """Nearly all those that end in a value. It refuses a long sheet without parsing it."""
+    with sheet:
+        return sum(part.count(b"</c></row>") for part in iter(partial(sheet.read, 2**20), b""))
 
 
 @contextmanager

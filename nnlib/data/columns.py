@@ -8,6 +8,7 @@ import pandas as pd
 from nnlib.data import numerals
 from nnlib.data.dataset import LARGEST, Column
 from nnlib.data.layout import mostly_numbers, sample
+from nnlib.data.packed import Feature, coded
 from nnlib.errors import InputError
 
 _TYPOS, _TYPO_SHARE = 2, 0.05  # more words than both of these make a column of numbers text
@@ -98,12 +99,13 @@ def places(cells: pd.Series, names: tuple[str, ...], strict: bool = True) -> np.
 
 def features(
     cells: pd.Series, column: Column, written: Numbers | None, strict: bool = True
-) -> np.ndarray:
-    """[rows, features], with NaN for a gap."""
+) -> list[Feature]:
+    """With NaN for a gap."""
     if column.categories:
-        return column.encode(places(cells, column.categories, strict))
+        kinds, codes = coded(places(cells, column.categories, strict))
+        return [Feature(marks.copy(), codes) for marks in column.encode(kinds).T]
     mark, unit = written or Numbers(".")
-    return column.encode(numbers(cells, Numbers(mark, column.unit or unit), strict))
+    return [coded(numbers(cells, Numbers(mark, column.unit or unit), strict))]
 
 
 def spellings(cells: pd.Series, merge: bool = True) -> dict[str, str]:

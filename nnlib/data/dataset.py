@@ -2,17 +2,19 @@
 
 import copy
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnlib.data.packed import Packed, blocks
 from nnlib.errors import InputError
 from nnlib.wording import count
 
 LARGEST = 1e30
+_SUMMED_AT_ONCE = 16  # features
 
 
 class Column(NamedTuple):
@@ -66,7 +68,7 @@ class Dataset:
 
     def __init__(
         self,
-        points: ArrayLike,
+        points: ArrayLike | Packed,
         labels: ArrayLike,
         *,
         feature_names: Sequence[str] = (),
@@ -81,7 +83,10 @@ class Dataset:
         scaled: bool = True,
     ) -> None:
         try:
-            self.points = np.array(points, dtype=float)
+            given: Any = (
+                points if isinstance(points, Packed) else _frozen(np.array(points, dtype=float))
+            )
+            self.points: np.ndarray = given
             self.labels = np.array(labels, dtype=float if regression else None)
         except (TypeError, ValueError):
             raise InputError("Points must be rows of numbers, all of the same length.") from None
@@ -91,10 +96,10 @@ class Dataset:
             raise InputError("Points must be rows of numbers, all of the same length.")
         if self.labels.shape != (len(self.points),):
             raise InputError("There must be one label for each point.")
-        self.gaps, self.fills = np.isnan(self.points), fills
+        self.gaps, self.fills = np.concatenate([*map(np.isnan, self._blocks())]), fills
         if columns and self.gaps.any():
-            self.points = np.where(self.gaps, self.fills_from(np.arange(len(self))), self.points)
-        if not (np.abs(self.points) <= LARGEST).all():
+            self.points = _filled(self.points, self.gaps, self.fills_from(np.arange(len(self))))
+        if not all((np.abs(block) <= LARGEST).all() for block in self._blocks()):
             raise InputError(
                 f"Every coordinate must be a finite number, at most {LARGEST:g} in size."
             )
@@ -102,7 +107,7 @@ class Dataset:
             self.labels = self.labels.astype(str)
         if self.labels.dtype.kind == "f" and not np.isfinite(self.labels).all():
             raise InputError("Every label must be text or a finite number.")
-        self.points.flags.writeable = self.labels.flags.writeable = False
+        self.labels.flags.writeable = False
 
         features = self.points.shape[1]
         made = tuple(name for column in columns for name in column.feature_names)
@@ -147,7 +152,10 @@ class Dataset:
         label = self.label_name, self.label_unit, self.labels.dtype
         facts = self, label, self.columns, self.from_table, self.scaled, self.fills is None
         digest = hashlib.sha256(repr(facts).encode())
-        for array in self.points, self.labels, self.gaps, *(self.split or ()):
+        digest.update(b"%d:" % self.points.size)
+        for block in self._blocks():
+            digest.update(block.tobytes())
+        for array in self.labels, self.gaps, *(self.split or ()):
             digest.update(b"%d:" % array.size + array.tobytes())
         return digest.hexdigest()
 
@@ -158,17 +166,24 @@ class Dataset:
         places = zip(self.columns, [0, *ends[:-1]], ends, strict=True)
         return {column.name: slice(start, end) for column, start, end in places}
 
-    def cells(self, rows: slice = slice(None)) -> list[tuple[str, np.ndarray]]:
+    def cells(self, rows: slice = slice(None)) -> Iterator[tuple[str, np.ndarray]]:
         """Each column's name and values [rows], with its gaps unfilled."""
-        points = np.where(self.gaps[rows], np.nan, self.points[rows])
-        return [(each.name, each.decode(points[:, self.spans[each.name]])) for each in self.columns]
+        for column in self.columns:
+            place = rows, self.spans[column.name]
+            yield column.name, column.decode(np.where(self.gaps[place], np.nan, self.points[place]))
 
     def fills_from(self, rows: np.ndarray) -> np.ndarray:
         """[features]: each one's mean over `rows`. For a category, that is its share of them."""
         if self.fills is not None:
             return self.fills
-        known = ~self.gaps[rows]
-        return np.where(known, self.points[rows], 0).sum(axis=0) / known.sum(axis=0).clip(1)
+        # No span is a lone feature among others, since NumPy would sum that in another order.
+        starts = range(_SUMMED_AT_ONCE, self.points.shape[1] - 1, _SUMMED_AT_ONCE)
+        means = []
+        for span in map(slice, [0, *starts], [*starts, None]):
+            known = ~self.gaps[rows, span]
+            totals = np.where(known, self.points[rows, span], 0).sum(axis=0)
+            means.append(totals / known.sum(axis=0).clip(1))
+        return np.concatenate(means)
 
     def filled_from(self, rows: np.ndarray) -> "Dataset":
         """With gaps filled from these rows alone, so that no test row shapes the training."""
@@ -182,9 +197,11 @@ class Dataset:
         other = copy.copy(self)
         vars(other).pop("fingerprint", None)
         other.fills = fills
-        other.points = np.where(self.gaps, other.fills_from(rows), self.points)
-        other.points.flags.writeable = False
+        other.points = _filled(self.points, self.gaps, other.fills_from(rows))
         return other
+
+    def _blocks(self) -> Iterator[np.ndarray]:
+        return (self.points[rows] for rows in blocks(*self.points.shape))
 
     def with_rows(self, points: ArrayLike, labels: ArrayLike) -> "Dataset":
         """Other rows under the same names and classes."""
@@ -203,3 +220,14 @@ class Dataset:
         if len(self) <= most:
             return np.arange(len(self))
         return np.sort(np.random.RandomState(0).choice(len(self), most, replace=False))
+
+
+def _filled(points: np.ndarray, gaps: np.ndarray, fills: np.ndarray) -> Any:
+    if isinstance(points, Packed):
+        return points.filled(fills)
+    return _frozen(np.where(gaps, fills, points))
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array

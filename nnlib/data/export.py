@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from nnlib.data.dataset import Dataset
+from nnlib.data.packed import blocks
 
 Column = tuple[str, Sequence | np.ndarray]
 
@@ -24,14 +25,24 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 def to_csv(columns: Iterable[Column]) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs. NaN becomes an empty cell."""
-    names, arrays = zip(*columns, strict=True)
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(inert, names))
-    for start in range(0, len(arrays[0]), 5_000):
-        parts = (_cells(np.asarray(array[start : start + 5_000])) for array in arrays)
-        writer.writerows(zip(*parts, strict=True))
-    return text.getvalue().encode("utf-8-sig")
+    whole = list(columns)
+    parts = blocks(len(whole[0][1]), len(whole))
+    return csv_in_parts([(name, values[rows]) for name, values in whole] for rows in parts)
+
+
+def csv_in_parts(parts: Iterable[Sequence[Column]]) -> bytes:
+    """The same from a few rows at a time, so that nothing but the file is ever whole."""
+    file = io.BytesIO()
+    for part in parts:
+        names, arrays = zip(*part, strict=True)
+        text = io.StringIO()
+        writer = csv.writer(text)
+        if not file.tell():
+            text.write("\N{BYTE ORDER MARK}")
+            writer.writerow(map(inert, names))
+        writer.writerows(zip(*(_cells(np.asarray(array)) for array in arrays), strict=True))
+        file.write(text.getvalue().encode())
+    return file.getvalue()
 
 
 def dataset_csv(
@@ -45,9 +56,14 @@ def dataset_csv(
     order = np.argsort(np.concatenate([train_rows, test_rows])) + 1
     notes = {UNSCALED: not dataset.is_measured, REGRESSION: dataset.regression}
     heading = " ".join([PART, *(f"({note})" for note, holds in notes.items() if holds)])
-    features = [(name, _kept_as_text(values)) for name, values in dataset.cells()]
-    return to_csv(
-        [*features, (ORDER, order), (heading, part), (dataset.label_name, dataset.labels)]
+    return csv_in_parts(
+        [
+            *((name, _kept_as_text(values)) for name, values in dataset.cells(rows)),
+            (ORDER, order[rows]),
+            (heading, part[rows]),
+            (dataset.label_name, dataset.labels[rows]),
+        ]
+        for rows in blocks(len(dataset), len(dataset.columns))
     )
 
 

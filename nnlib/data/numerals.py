@@ -1,10 +1,17 @@
 """Text cells to numbers, with a decimal point or a decimal comma, and perhaps a unit."""
 
+from __future__ import annotations
+
+import math
 import re
 from collections import Counter
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MISSING = ("", "na", "n/a", "nan", "?", "null", "#n/a", "<na>")
 CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF")
@@ -16,20 +23,36 @@ _WITH_UNIT = re.compile(
 )
 _GROUPERS = " \u00a0\u202f'’"
 _OTHER = {".": ",", ",": "."}
+_FEW = 500  # cells, for which Python is done before Arrow has compiled its pattern
 
 
-def _pattern(mark: str) -> str:
-    grouped = f"[1-9][0-9]{{0,2}}(?:[{_OTHER[mark]}{_GROUPERS}][0-9]{{3}})+"
-    return f"[-+−]?(?:(?:[0-9]+|{grouped})(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+@cache
+def _pattern(marks: str) -> re.Pattern:
+    def under(mark: str) -> str:
+        grouped = f"[1-9][0-9]{{0,2}}(?:[{_OTHER[mark]}{_GROUPERS}][0-9]{{3}})+"
+        return f"(?:[0-9]+|{grouped})(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
+
+    return re.compile(f"[-+−]?(?:{'|'.join(map(under, marks))})(?:[eE][-+]?[0-9]+)?")
+
+
+def _to_plain(mark: str) -> dict[str, str]:
+    """The replacements, in order, after which `float` can read a number."""
+    return {f"[{_OTHER[mark]}{_GROUPERS}]": "", ",": ".", "−": "-"}
 
 
 def missing(cells: pd.Series, as_number: bool = True) -> np.ndarray:
-    return cells.str.lower().isin(_MISSING_NUMBER if as_number else MISSING).to_numpy()
+    words = _MISSING_NUMBER if as_number else MISSING
+    if len(cells) <= _FEW:
+        return np.array([cell.lower() in words for cell in cells.tolist()], bool)
+    return cells.str.lower().isin(words).to_numpy()
 
 
 def fits(cells: pd.Series, marks: str = ".,") -> np.ndarray:
     """Which cells are numbers under any of these decimal marks."""
-    return cells.str.fullmatch("|".join(f"(?:{_pattern(mark)})" for mark in marks)).to_numpy(bool)
+    pattern = _pattern(marks)
+    if len(cells) <= _FEW:
+        return np.array([bool(pattern.fullmatch(cell)) for cell in cells.tolist()], bool)
+    return cells.str.fullmatch(pattern.pattern).to_numpy(bool)
 
 
 def usual_unit(cells: pd.Series) -> str:
@@ -63,6 +86,15 @@ def parse(cells: pd.Series, mark: str) -> np.ndarray:
     """NaN where a cell is not a number."""
     plain = cells.where(fits(cells, mark))
     if plain.str.contains("[^0-9.eE+-]" if mark == "." else "[^0-9]").any():
-        plain = plain.str.replace(f"[{_OTHER[mark]}{_GROUPERS}]", "", regex=True)
-        plain = plain.str.replace(",", ".").str.replace("−", "-")
+        for written, meant in _to_plain(mark).items():
+            plain = plain.str.replace(written, meant, regex=len(written) > 1)
     return plain.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
+
+
+def parse_one(cell: str, mark: str) -> float:
+    """The same for one cell, with no need of pandas."""
+    if not _pattern(mark).fullmatch(cell):
+        return math.nan
+    for written, meant in _to_plain(mark).items():
+        cell = re.sub(written, meant, cell)
+    return float(cell)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nnlib.data.dataset import Dataset
-from nnlib.data.export import PREDICTED, USED_FOR, inert, to_csv
+from nnlib.data.export import PREDICTED, USED_FOR, Column, csv_in_parts, inert
+from nnlib.data.packed import blocks
 
 if TYPE_CHECKING:
     from nnlib.data.tables import Table
@@ -19,16 +20,23 @@ def predictions_csv(
 
     A row with no label gets a prediction too. There, a cell that does not fit counts as a gap.
     """
-    points = table.points(dataset.columns, strict=False)
-    gaps = np.isnan(points)
-    answers = predict(np.where(gaps, dataset.fills_from(train), points))
+    table = table.opened()
+    points, fills = table.points(dataset.columns, strict=False), dataset.fills_from(train)
     used = np.flatnonzero(table.usable(dataset.label_name, dataset.spans))
     part = np.full(len(points), "left out")
     part[used] = "test"
     part[used[train]] = "train"
-    cells = [
-        (str(name), np.array([inert(text) for text in column.tolist()], object))
-        for name, column in table.cells.items()
-    ]
-    predicted = np.where(gaps.all(axis=1), "", answers.astype(str))
-    return to_csv([*cells, (USED_FOR, part), (PREDICTED + dataset.label_name, predicted)])
+
+    def columns(rows: slice) -> list[Column]:
+        gaps = np.isnan(given := points[rows])
+        answers = predict(np.where(gaps, fills, given)).astype(str)
+        cells = [(name, _inert(table.cells[name].array[rows].tolist())) for name in table.names]
+        predicted = np.where(gaps.all(axis=1), "", answers)
+        return [*cells, (USED_FOR, part[rows]), (PREDICTED + dataset.label_name, predicted)]
+
+    return csv_in_parts(map(columns, blocks(len(points), max(len(table.names), points.shape[1]))))
+
+
+def _inert(texts: list[str]) -> np.ndarray:
+    written = {text: inert(text) for text in set(texts)}
+    return np.array([written[text] for text in texts], object)

@@ -38,7 +38,10 @@ class Scale(NamedTuple):
         return cls(np.zeros(columns), np.ones(columns))
 
     def apply(self, rows: np.ndarray) -> np.ndarray:
-        return (rows - self.mean) / self.spread
+        scaled = np.array(rows, float)  # the only copy, which matters for a large table
+        scaled -= self.mean
+        scaled /= self.spread
+        return scaled
 
     def for_raw_inputs(self, weights: np.ndarray, biases: np.ndarray) -> tuple:
         raw = weights / self.spread

@@ -1,7 +1,7 @@
 """Which column is the label, which ones a network should not learn from, and why."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,7 @@ _IDENTIFIER_NAME = re.compile(
 )
 _NEARLY_ALL = 0.9
 _NO_FLUKE = 20  # in fewer rows, a column can match the label by chance
+_GLANCE = 50  # rows, in which nearly every column shows that it does not
 
 
 def named_labels(cells: pd.DataFrame, names: Sequence[str]) -> list[str]:
@@ -81,12 +82,18 @@ def numbers_the_rows(cells: pd.Series, heading: str, has_header: bool) -> bool:
 
 def is_copy(cells: pd.Series, labels: pd.Series) -> bool:
     """Whether a column is the classes under other names, as `alive` is for `survived`."""
-    if cells.head(1_000).nunique() > FEW_CLASSES + 1:
+    first = set(zip(cells.head(_GLANCE).tolist(), labels.head(_GLANCE).tolist(), strict=True))
+    first = {pair for pair in first if not any(each.lower() in numerals.MISSING for each in pair)}
+    if not _match_one_to_one(first) or cells.head(1_000).nunique() > FEW_CLASSES + 1:
         return False
     known = ~numerals.missing(cells, False) & ~numerals.missing(labels, False)
     pairs = pd.DataFrame({"cell": cells[known], "label": labels[known]}).drop_duplicates()
     enough = known.sum() >= max(_NO_FLUKE, 4 * len(pairs))
-    return bool(enough and len(pairs) > 1 and pairs["cell"].is_unique and pairs["label"].is_unique)
+    return bool(enough and len(pairs) > 1 and _match_one_to_one(pairs.to_numpy().tolist()))
+
+
+def _match_one_to_one(pairs: Collection[Sequence[str]]) -> bool:
+    return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
 
 
 def giveaways(dataset: Dataset) -> list[str]:

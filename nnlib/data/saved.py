@@ -88,28 +88,12 @@ class Preparation(BaseModel):
 
     def points(self, table: "Table") -> np.ndarray:
         """Every row as [rows, features], unscaled. The table need not have the label."""
-        points = table.points(self.columns)
+        points = table.points(self.columns)[:]
         return np.where(np.isnan(points), self.fills, points)
 
     def row(self, cells: Mapping[str, object]) -> np.ndarray:
         """One typed row as [features], unscaled. An empty cell or None is a gap."""
-        import pandas as pd
-
-        from nnlib.data.columns import find_numbers, refuse
-        from nnlib.data.tables import Table
-
-        texts = {name: "" if cell is None else str(cell).strip() for name, cell in cells.items()}
-        line = pd.DataFrame(texts, index=[0], dtype="str")
-        # Each cell has its own decimal mark, as one may be typed and the next pasted.
-        numbers = {
-            name: written
-            for name in line
-            for written in find_numbers(line[[name]], ",", None).values()
-        }
-        for name in numbers.keys() & {each.name for each in self.columns if not each.categories}:
-            if not numbers[name].mark:
-                refuse(line[name], "could be read in two ways: leave out any thousands mark")
-        return self.points(Table(line, numbers, {}))[0]
+        return read_row(cells, self.columns, self.fills)
 
     def dataset(self, table: "Table") -> Dataset:
         """The rows that have the label, with the model's own categories, fills and classes."""
@@ -136,8 +120,8 @@ class Preparation(BaseModel):
         found = dataset.columns, dataset.label_name, dataset.classes
         if found == (self.columns, self.label, self.classes):
             return dataset.filled_with(np.array(self.fills))
-        table = table or Table.of(dataset)
-        require_columns([*self.names, self.label], list(table.cells))
+        table = table.opened() if table else Table.of(dataset)
+        require_columns([*self.names, self.label], table.names)
         return self.dataset(table)
 
     def _labels(self, table: "Table", kept: np.ndarray) -> np.ndarray:
@@ -152,6 +136,27 @@ class Preparation(BaseModel):
         listed = ", ".join(map(str, self.classes))
         columns.refuse(cells[~np.isin(values, classes)], f"is not one of {listed}")
         return values.astype(classes.dtype)
+
+
+def read_row(
+    cells: Mapping[str, object], columns: Sequence[Column], fills: ArrayLike
+) -> np.ndarray:
+    import pandas as pd
+
+    from nnlib.data.columns import find_numbers, refuse
+    from nnlib.data.tables import Table
+
+    texts = {name: "" if cell is None else str(cell).strip() for name, cell in cells.items()}
+    line = pd.DataFrame(texts, index=[0], dtype="str")
+    # Each cell has its own decimal mark, as one may be typed and the next pasted.
+    numbers = {
+        name: written for name in line for written in find_numbers(line[[name]], ",", None).values()
+    }
+    for name in numbers.keys() & {each.name for each in columns if not each.categories}:
+        if not numbers[name].mark:
+            refuse(line[name], "could be read in two ways: leave out any thousands mark")
+    point = Table(line, numbers, {}).points(columns)[0]
+    return np.where(np.isnan(point), fills, point)
 
 
 def facts_of(dataset: Dataset, train: np.ndarray) -> dict[str, Any]:

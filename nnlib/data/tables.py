@@ -4,24 +4,25 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
 from nnlib.data import columns, numerals, roles, round_trip
-from nnlib.data.cells import MAX_BYTES, MAX_ROWS, TOO_MANY_ROWS, naming_sheet, read_grid
+from nnlib.data.cells import MAX_BYTES, MAX_ROWS, MAX_VALUES, TOO_MANY_ROWS, naming_sheet, read_grid
 from nnlib.data.columns import Numbers
 from nnlib.data.dataset import Column, Dataset
 from nnlib.data.export import PREDICTED, USED_FOR
 from nnlib.data.layout import find_body
+from nnlib.data.packed import Packed
 from nnlib.data.reading import Reading
 from nnlib.errors import InputError
 from nnlib.progress import Progress, unwatched
 
 Source = str | Path | bytes | IO[bytes] | IO[str]
 
-MAX_INPUTS, MAX_VALUES = 1_000, 6_000_000  # once each category is an input of its own
+MAX_INPUTS = 1_000  # once each category is an input of its own
 _LONGEST_NAME = 100  # of a class or category
 
 
@@ -34,6 +35,7 @@ class Table:
     sheet: str = ""
     encoding: str = ""
     download: round_trip.Download | None = None  # if a lesson wrote the file
+    packs: bool = False  # its datasets' points are `Packed`, for a server that holds many
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Table":
@@ -42,6 +44,14 @@ class Table:
         cells = pd.DataFrame(values, index=np.arange(len(dataset)) + 2).astype("str").fillna("")
         numbers = {name: Numbers(".") for name in values if values[name].dtype.kind in "iuf"}
         return cls(cells, numbers, {})
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.cells)
+
+    def opened(self) -> "Table":
+        """A page's stand-in for a table reads its file only here."""
+        return self
 
     def guess_label(self) -> str:
         """A column with a conventional name, else the last."""
@@ -145,20 +155,20 @@ class Table:
     ) -> np.ndarray:
         """[rows, features], with NaN for a gap. Unless `strict`, so is a cell that does not fit."""
         self.require(column.name for column in used)
-        cells = self.cells[[column.name for column in used]][kept]
+        rows = len(self.cells.index[kept])
         widest = max(used, key=lambda column: len(column.categories))
         inputs = sum(len(column.feature_names) for column in used)
-        if inputs > MAX_INPUTS or inputs * len(cells) > MAX_VALUES:
+        if inputs > MAX_INPUTS or inputs * rows > MAX_VALUES:
             raise InputError(
                 f"The columns make {inputs:,} inputs, which is too many for this table. "
                 f"Leave out some, such as “{widest.name}”."
             )
-        return np.hstack(
-            [
-                columns.features(cells[each.name], each, self.numbers.get(each.name), strict)
-                for each in used
-            ]
-        )
+        features = []
+        for each in used:
+            written = self.numbers.get(each.name)
+            features += columns.features(self.cells[each.name][kept], each, written, strict)
+        points: Any = Packed(rows, tuple(features))
+        return points if self.packs and inputs > 2 else points[:]
 
     def lacks(self, name: str) -> np.ndarray:
         """Which rows have a gap in this column."""
@@ -166,7 +176,11 @@ class Table:
 
     def usable(self, label: str, features: Iterable[str]) -> np.ndarray:
         """Which rows have their label, and at least one feature."""
-        return ~self.lacks(label) & ~np.logical_and.reduce([self.lacks(name) for name in features])
+        blank = np.ones(len(self.cells), bool)
+        for name in features:
+            if not (blank := blank & self.lacks(name)).any():
+                break
+        return ~self.lacks(label) & ~blank
 
     def _candidates(self) -> list[str]:
         few = len(self.cells) <= roles.FEW_CLASSES  # then each row may be a class of its own
@@ -248,7 +262,7 @@ def open_table(
         cells, flaws = cells.apply(lambda column: column.str.removeprefix("'")), {}
     else:
         footnotes = (cells != "").sum(axis=1) < 2
-        rows = cells if footnotes.all() else cells[~footnotes]
+        rows = cells[~footnotes] if 0 < footnotes.sum() < len(cells) else cells
         numbers = columns.find_numbers(rows, grid.separator, decimal)
         flaws = _flaws(rows, given, numbers, in_workbook=bool(grid.sheet))
     return Table(cells, numbers, flaws, titles, grid.sheet, grid.encoding, download)

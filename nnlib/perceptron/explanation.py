@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnlib.perceptron.theory import novikoff_bound, separable
+from nnlib.perceptron.theory import contradictory, novikoff_bound, separable
 from nnlib.perceptron.training import FRESH_POINTS, Run
 from nnlib.progress import Progress, unwatched
 from nnlib.wording import count, numeral, percent, products, vector
@@ -46,19 +46,25 @@ def steps_of(run: Run, numbers: Iterable[int]) -> list[Step]:
     """The steps with these rising numbers, counted from 1."""
     history, wanted = run.history, np.fromiter(numbers, int)
     weights = history.weights_after(np.column_stack([wanted - 1, wanted]).ravel())
+    visits = history.visits[wanted - 1]
     return [
         Step(
             number=step,
             row=int(run.problem.train[visit]),
-            inputs=history.inputs[visit],
+            inputs=inputs,
             label=int(history.labels[visit]),
             before=before,
             total=float(history.sums[step - 1]),
             after=after,
             rate=history.rate,
         )
-        for step, visit, before, after in zip(
-            wanted.tolist(), history.visits[wanted - 1], weights[::2], weights[1::2], strict=True
+        for step, visit, inputs, before, after in zip(
+            wanted.tolist(),
+            visits,
+            history.inputs[visits],
+            weights[::2],
+            weights[1::2],
+            strict=True,
         )
     ]
 
@@ -96,11 +102,9 @@ def outcome(run: Run, *, progress: Progress = unwatched) -> Outcome:
         wrong = f"{run.errors:,} of {count(len(history.inputs), point)} wrong"
         return Outcome("loaded", f"The loaded perceptron, as it was saved, gets {wrong}.{test}")
 
-    if run.errors and not separable(history.inputs, history.labels, progress=progress):
-        sides = [
-            {row.tobytes() for row in history.inputs[history.labels == s] + 0.0} for s in (-1, 1)
-        ]
-        cause = ": one point appears with both labels" if sides[0] & sides[1] else ""
+    points = history.inputs[:], history.labels
+    if run.errors and not separable(*points, progress=progress):
+        cause = ": one point appears with both labels" if contradictory(*points) else ""
         return Outcome("no line", f"No {line} separates these {point}s{cause}. {kept}{test}")
 
     if run.errors:
@@ -110,11 +114,7 @@ def outcome(run: Run, *, progress: Progress = unwatched) -> Outcome:
     else:
         sentence = f"Every {point} is right after {count(run.updates, 'update')}."
     sentence += test
-    bound = (
-        None
-        if history.start.any()
-        else novikoff_bound(history.inputs, history.labels, progress=progress)
-    )
+    bound = None if history.start.any() else novikoff_bound(*points, progress=progress)
     if bound:
         most = count(int(bound + 1e-6), "update")
         sentence += f" Novikoff's bound allows {most}; this run made {run.updates:,}."

@@ -41,6 +41,7 @@ def model_bytes(run: Run) -> bytes:
 def script(run: Run, brief: bool = False) -> str:
     problem, history, settings = run.problem, run.history, run.settings
     scaled = problem.dataset.from_table
+    rows = problem.train[: scripts.BRIEF_ROWS if brief else None]
     return scripts.script(
         reference,
         brief,
@@ -54,5 +55,5 @@ def script(run: Run, brief: bool = False) -> str:
         CLASSES=dict(zip((-1, 1), problem.side_names, strict=True)),
         MEAN=problem.scale.mean.tolist() if scaled else 0,
         SPREAD=problem.scale.spread.tolist() if scaled else 1,
-        ROWS=np.column_stack([problem.dataset.points, problem.signs])[problem.train],
+        ROWS=np.column_stack([problem.dataset.points[rows], problem.signs[rows]]),
     )

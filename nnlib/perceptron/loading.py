@@ -60,7 +60,7 @@ def _scaled(problem: Problem, weights: np.ndarray, bias: np.ndarray) -> np.ndarr
 
 def _conformed(preparation: Preparation, dataset: Dataset, table: "Table | None") -> Dataset:
     """The data's own label stands, unless it has the model's in another column."""
-    others = set(table.cells if table else dataset.spans) - {dataset.label_name}
+    others = set(table.names if table else dataset.spans) - {dataset.label_name}
     if preparation.label not in others:
         own = {"label": dataset.label_name, "classes": dataset.classes}
         preparation = preparation.model_copy(update=own)

@@ -7,6 +7,7 @@ import numpy as np
 
 from nnlib.data import Dataset
 from nnlib.data.drawing import Bounds, draw_points, is_cleared
+from nnlib.data.packed import blocks
 from nnlib.data.preparation import Scale, frame_around, split
 from nnlib.errors import InputError
 from nnlib.perceptron import datasets
@@ -33,12 +34,32 @@ class Problem:
 
     def inputs(self, rows: np.ndarray) -> np.ndarray:
         """[rows, 1 + coordinates], scaled."""
-        return np.column_stack([np.ones(len(rows)), self.scale.apply(self.dataset.points[rows])])
+        inputs = np.ones((len(rows), 1 + self.coordinates))
+        for part in blocks(*inputs.shape):
+            inputs[part, 1:] = self.scale.apply(self.dataset.points[rows[part]])
+        return inputs
 
     def in_own_units(self, weights: np.ndarray) -> np.ndarray:
         """Weights [..., 1 + coordinates] that do the same for unscaled points."""
         slopes, bias = self.scale.for_raw_inputs(weights[..., 1:], weights[..., 0])
         return np.concatenate([np.expand_dims(bias, -1), slopes], axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingInputs:
+    """Stands in for `problem.inputs(problem.train)`, where that would dwarf the packed table."""
+
+    problem: Problem
+
+    def __len__(self) -> int:
+        return len(self.problem.train)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return self[:]
+
+    def __getitem__(self, key: Any) -> np.ndarray:
+        rows = self.problem.train[key]
+        return self.problem.inputs(rows.ravel()).reshape(*rows.shape, 1 + self.problem.coordinates)
 
 
 def pose(settings: Settings, dataset: Dataset | None = None, positive: Any = None) -> Problem:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,12 +27,17 @@ def novikoff_bound(
     return _once(_bound, inputs, labels, progress)
 
 
+def contradictory(inputs: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether one point appears with both labels."""
+    return _once(_contradictory, inputs, labels, unwatched)
+
+
 def _once(
     question: Callable[..., Answer], inputs: np.ndarray, labels: np.ndarray, progress: Progress
 ) -> Answer:
     """Every run on the same points asks the same, and a large table takes seconds to answer."""
-    digest = hashlib.sha256(np.column_stack([inputs, labels]).astype(float).tobytes()).digest()
-    answers = _answers(inputs.shape, digest)
+    digests = (hashlib.sha256(np.ascontiguousarray(each, float).data) for each in (inputs, labels))
+    answers = _answers(inputs.shape, b"".join(each.digest() for each in digests))
     if question not in answers:
         answers[question] = question(inputs, labels, progress)
     return answers[question]
@@ -41,6 +47,11 @@ def _once(
 def _answers(shape: tuple[int, ...], digest: bytes) -> dict[Callable, Any]:
     """What is known of some points. Keyed by digest, so that no table is kept alive."""
     return {}
+
+
+def _contradictory(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> bool:
+    positive = {(row + 0.0).tobytes() for row in compress(inputs, labels > 0)}  # -0.0 is 0.0
+    return any((row + 0.0).tobytes() in positive for row in compress(inputs, labels < 0))
 
 
 def _separable(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> bool:
@@ -53,8 +64,11 @@ def _separable(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> bo
     if not len(inputs):
         return True
     # Scaling changes no answer, and keeps the solver's tolerances meaningful in any units.
-    scaled = np.column_stack([inputs[:, 0], Scale.of(inputs[:, 1:]).apply(inputs[:, 1:])])
-    return _satisfy_all(scaled * labels[:, None], solve, progress) is not None
+    scale = Scale.of(inputs)
+    scale.mean[0], scale.spread[0] = 0, 1  # the constant stays
+    signed = scale.apply(inputs)
+    signed *= labels[:, None]
+    return _satisfy_all(signed, solve, progress) is not None
 
 
 def _bound(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> float | None:
@@ -66,10 +80,11 @@ def _bound(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> float 
         residual = system @ nnls(system, target, maxiter=30 * len(rows))[0] - target
         return residual[:-1] / -residual[-1] if residual[-1] < -1e-13 else None
 
-    signed = inputs * labels[:, None]
-    radius = np.linalg.norm(inputs, axis=1).max(initial=0)
-    weights = _satisfy_all(signed / radius, shortest, progress) if len(inputs) else None
-    if weights is None or (margin := (signed @ weights).min() / np.linalg.norm(weights)) <= 0:
+    if not len(inputs):
+        return None
+    radius = np.linalg.norm(inputs, axis=1).max()
+    weights = _satisfy_all(inputs / (radius * labels[:, None]), shortest, progress)
+    if weights is None or (margin := min(inputs @ weights * labels) / np.linalg.norm(weights)) <= 0:
         return None
     return float((radius / margin) ** 2)
 

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from nnlib.data import Dataset
+from nnlib.data.packed import Packed
 from nnlib.engine.blueprint import Layer, to_module
 from nnlib.engine.compiler import kernel, routine
 from nnlib.errors import InputError
 from nnlib.notebook import Playable
 from nnlib.perceptron import datasets, reference
-from nnlib.perceptron.problem import Problem, pose
+from nnlib.perceptron.problem import Problem, TrainingInputs, pose
 from nnlib.perceptron.settings import Settings
 from nnlib.progress import Progress, unwatched
 
@@ -55,9 +56,13 @@ class History:
     def weights_after(self, steps: np.ndarray) -> np.ndarray:
         """[len(steps), weights] for rising step counts. Replaying is cheaper than keeping them."""
         weights, kept = self.start.copy(), np.empty((len(steps), len(self.start)))
-        spare = np.empty(len(self.visits))
+        visits = self.visits[: steps.max(initial=0)]
+        rows: Any = slice(None)
+        if len(visits) < len(self.inputs):  # then a large table need not be unpacked
+            rows, visits = visits, np.arange(len(visits), dtype=visits.dtype)
+        inputs, labels, spare = self.inputs[rows], self.labels[rows], np.empty(len(visits))
         for index, (first, last) in enumerate(pairwise([0, *steps])):
-            learn(self.inputs, self.labels, weights, self.rate, self.visits[first:last], spare)
+            learn(inputs, labels, weights, self.rate, visits[first:last], spare)
             kept[index] = weights
         return kept
 
@@ -131,12 +136,15 @@ def run_from(settings: Settings, problem: Problem, history: History) -> Run:
     snapshot_steps = np.union1d(_worth_showing(history), candidates[best])
     tested = len(problem.test)
     missed = count_errors(problem.inputs(problem.test), problem.signs[problem.test], weights[best])
+    snapshots = history.weights_after(snapshot_steps)
+    if isinstance(problem.dataset.points, Packed):
+        history = replace(history, inputs=cast(np.ndarray, TrainingInputs(problem)))
     return Run(
         settings=settings,
         problem=problem,
         history=history,
         snapshot_steps=snapshot_steps,
-        snapshots=history.weights_after(snapshot_steps),
+        snapshots=snapshots,
         best=weights[best],
         best_step=int(candidates[best]),
         errors=errors[best],

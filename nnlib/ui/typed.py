@@ -2,6 +2,7 @@
 
 import math
 
+from nnlib.data.numerals import parse_one
 from nnlib.errors import InputError
 from nnlib.wording import number
 
@@ -13,20 +14,13 @@ def parse_number(text: object, place: str, largest: float = LARGEST, whole: bool
 
     In a `whole` number, a comma before three digits can only mark thousands.
     """
-    if isinstance(text, float) and abs(text) <= largest:  # dragged, so there is nothing to read
-        return text
-    import pandas as pd
-
-    from nnlib.data import numerals
-
     typed = "" if text is None else str(text).strip()
     if not typed:
         raise InputError(f"{place} is empty.")
-    cell = pd.Series([typed], dtype="str")
-    mark = numerals.evident_mark(cell)
-    if not mark and not whole and "," in typed and numerals.fits(cell)[0]:
+    point, comma = parse_one(typed, "."), parse_one(typed, ",")
+    if "," in typed and not (whole or math.isnan(point) or math.isnan(comma)):
         raise InputError(f"{place}: “{typed}” is ambiguous. Leave out the comma, or use a point.")
-    value = float(numerals.parse(cell, mark or ".")[0])
+    value = comma if math.isnan(point) else point
     if math.isnan(value):
         raise InputError(f"{place}: “{typed[:30]}” is not a number.")
     if abs(value) > largest:
