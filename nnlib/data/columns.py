@@ -45,9 +45,12 @@ def find_numbers(
 
 def _unproven_mark(cells: pd.Series, unit: str, usual: str, separator: str) -> str:
     """For a column of numbers such as 12 or 1,234: follow the other columns, else the separator."""
-    marked = cells[cells.str.contains("[.,]")]
+    marked = numerals.with_marks(cells)
     marked = marked[numerals.fits(marked)]
-    point, comma = marked.str.contains(".", regex=False).any(), marked.str.contains(",").any()
+    point, comma = (
+        marked.str.contains(".", regex=False).any(),
+        marked.str.contains(",", regex=False).any(),
+    )
     if point != comma and numerals.CURRENCY.fullmatch(unit):  # money seldom has three decimals
         mark = "," if point else "."
         return mark if mark in usual or not usual else ""

@@ -74,9 +74,13 @@ def without_unit(cells: pd.Series, unit: str) -> pd.Series:
     )
 
 
+def with_marks(cells: pd.Series) -> pd.Series:
+    return cells[cells.str.contains(".", regex=False) | cells.str.contains(",", regex=False)]
+
+
 def evident_mark(cells: pd.Series) -> str:
     """The decimal mark that most cells insist on; empty if none does, as with 12 or 1,234."""
-    marked = cells[cells.str.contains("[.,]")]
+    marked = with_marks(cells)
     point, comma = fits(marked, "."), fits(marked, ",")
     points, commas = (point & ~comma).sum(), (comma & ~point).sum()
     return "" if points == commas == 0 else "." if points >= commas else ","
@@ -84,6 +88,9 @@ def evident_mark(cells: pd.Series) -> str:
 
 def parse(cells: pd.Series, mark: str) -> np.ndarray:
     """NaN where a cell is not a number."""
+    if len(cells) > _FEW > 2 * cells.head(_FEW).nunique():  # so read each different cell once
+        codes, kinds = cells.factorize()
+        return parse(kinds.to_series(), mark)[codes]
     plain = cells.where(fits(cells, mark))
     if plain.str.contains("[^0-9.eE+-]" if mark == "." else "[^0-9]").any():
         for written, meant in _to_plain(mark).items():

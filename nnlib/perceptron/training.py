@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from nnlib.data import Dataset
-from nnlib.data.packed import Packed
+from nnlib.data.packed import Packed, blocks
 from nnlib.engine.blueprint import Layer, to_module
 from nnlib.engine.compiler import kernel, routine
 from nnlib.errors import InputError
@@ -131,7 +131,7 @@ def train(
 def run_from(settings: Settings, problem: Problem, history: History) -> Run:
     candidates = _longest_lived(history)
     weights = history.weights_after(candidates)
-    errors = [count_errors(history.inputs, history.labels, each) for each in weights]
+    errors = _errors_of_each(history.inputs, history.labels, weights)
     best = len(errors) - 1 - int(np.argmin(errors[::-1]))  # the latest among equals
     snapshot_steps = np.union1d(_worth_showing(history), candidates[best])
     tested = len(problem.test)
@@ -147,7 +147,7 @@ def run_from(settings: Settings, problem: Problem, history: History) -> Run:
         snapshots=snapshots,
         best=weights[best],
         best_step=int(candidates[best]),
-        errors=errors[best],
+        errors=int(errors[best]),
         test_accuracy=1 - missed / tested if tested else float("nan"),
     )
 
@@ -167,6 +167,19 @@ def count_errors(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray) ->
     sums = np.empty(len(inputs))
     learn(inputs, labels, weights.copy(), 0.0, np.arange(len(inputs), dtype=np.int32), sums)
     return int(np.count_nonzero((sums > 0) != (labels > 0)))
+
+
+def _errors_of_each(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`count_errors` for many weights at once. Only the rule itself can judge a sum near zero."""
+    reach = np.sqrt(np.einsum("ij,ij->i", inputs, inputs).max(initial=0))
+    errors, sure = np.empty(len(weights), int), np.empty(len(weights), bool)
+    for part in blocks(len(weights), len(inputs)):
+        signed = weights[part] @ inputs.T * labels
+        errors[part] = np.count_nonzero(signed < 0, axis=1)
+        rounding = 1e-8 * reach * np.linalg.norm(weights[part], axis=1)
+        sure[part] = np.abs(signed).min(axis=1, initial=np.inf) > rounding
+    errors[~sure] = [count_errors(inputs, labels, each) for each in weights[~sure]]
+    return errors
 
 
 def passes(
