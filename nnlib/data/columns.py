@@ -91,7 +91,7 @@ def places(cells: pd.Series, names: tuple[str, ...], strict: bool = True) -> np.
     exact = {name: at for at, name in enumerate(names)}
     loose = dict(zip(_keys(pd.Series(names, dtype="str")), range(len(names)), strict=True))
     found = _tidy(given).map(exact).astype(float).fillna(_keys(given).map(loose).astype(float))
-    gap = numerals.missing(given, as_number=False)[codes]
+    gap = (numerals.missing(given, as_number=False) & ~given.isin(names).to_numpy())[codes]
     values = np.where(gap, np.nan, found.to_numpy(float)[codes])
     if not strict:
         return values

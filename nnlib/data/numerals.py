@@ -17,6 +17,7 @@ MISSING = ("", "na", "n/a", "nan", "?", "null", "#n/a", "<na>")
 CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF")
 # As labels or categories, these can be values.
 _MISSING_NUMBER = (*MISSING, "-", "--", "–", "—", ".", "none", "unknown", "#div/0!", "#value!")
+_REGIONS = "EU", "EMEA", "APAC", "LATAM"  # beside one of these, NA is North America
 _WITH_UNIT = re.compile(
     rf"[-+−(]?(?P<before>{CURRENCY.pattern})?\s*[-+−(]?[.,]?\d[\d.,\s'’]*\)?"
     r"(?P<after>(?![eE][-+]?\d)[^\d\s.,'’()+-][^\d()]{0,11}[23]?)?\)?"
@@ -43,8 +44,12 @@ def _to_plain(mark: str) -> dict[str, str]:
 def missing(cells: pd.Series, as_number: bool = True) -> np.ndarray:
     words = _MISSING_NUMBER if as_number else MISSING
     if len(cells) <= _FEW:
-        return np.array([cell.lower() in words for cell in cells.tolist()], bool)
-    return cells.str.lower().isin(words).to_numpy()
+        gaps = np.array([cell.lower() in words for cell in cells.tolist()], bool)
+    else:
+        gaps = cells.str.lower().isin(words).to_numpy()
+    if not as_number and gaps.any() and cells.isin(_REGIONS).any():
+        return gaps & (cells != "NA").to_numpy()
+    return gaps
 
 
 def fits(cells: pd.Series, marks: str = ".,") -> np.ndarray:

@@ -1,75 +1,58 @@
 """A viewer's own table: how they want it read, and the reading that is on screen."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from nnlib import data
+from nnlib.data.survey import Choices, Outline, Survey
+from nnlib.errors import InputError
 from nnlib.settings import Control
-from nnlib.ui import controls, uploads, work
+from nnlib.ui import controls, session, table_files, uploads, work
+from nnlib.ui.hosting.room import Held
 from nnlib.ui.screen import BaseScreen
 from nnlib.ui.state import State
+from nnlib.ui.table_files import File, Unopened
 
-if TYPE_CHECKING:
-    from nnlib.data.reading import Reading
-    from nnlib.data.tables import Table
-
-HEADER = {"Guess": None, "Names": True, "Data": False}
-DECIMAL = {"Guess": None, "Point": ".", "Comma": ","}
-REGRESSION = {"Guess": None, "Classes": False, "A number": True}
+Result = TypeVar("Result")
 
 
 @dataclass
 class Draft:
     """The last table that the viewer brought, and how they want it read."""
 
-    file: work.Done[bytes] | None = None
-    encoding: str = ""
-    sheet: str = ""
-    header: str = "Guess"
-    decimal: str = "Guess"
-    label: str = ""  # empty until the viewer chooses
-    predict: str = "Guess"
-    picked: Mapping[str, bool] = field(default_factory=dict)  # features added and removed
-    codes: Sequence[str] = ()
-    merge_spellings: bool = True
-    keep_split: bool = True
-    accepted: Hashable = None  # the key of the last reading that went on screen
+    file: Held[File] | None = None
+    choices: Choices = Choices()  # noqa: RUF009 (a tuple)
+    survey: Held[Survey] | None = None
+    surveyed: Choices | None = None  # the choices that it answers
+    accepted: bool = False  # whether it has been on screen
     shown: str = ""  # the table that was on screen when the fold last looked
-    refusal: str = ""  # of a later file, which left this one in place
+    refusal: str = ""  # of a later file or choice, which left this one in place
 
-    def start(self, file: work.Done[bytes] | None, encoding: str = "") -> None:
-        self.become(Draft(file, encoding))
+    def become(self, other: "Draft | None", refusal: str = "") -> None:
+        vars(self).update(vars(replace(other or Draft(), shown=self.shown, refusal=refusal)))
 
-    def become(self, other: "Draft", refusal: str = "") -> None:
-        vars(self).update(vars(replace(other, shown=self.shown, refusal=refusal)))
+    def read(self, needs: "Needs", status: Any = None) -> Survey:
+        """The file is read only when a choice has changed, even if it was refused."""
+        assert self.file
+        if not self.survey or self.surveyed != self.choices:
+            self.survey = table_files.surveyed(self.file.value, self.choices, needs.curve, status)
+            self.surveyed, self.accepted = self.choices, False
+        return self.survey.value
 
-    @property
-    def hints(self) -> tuple:
-        """For `open_table`, after the file."""
-        return HEADER[self.header], DECIMAL[self.decimal], self.sheet or None, self.encoding
-
-    def label_in(self, table: "Table", needs: "Needs") -> str:
-        if self.label in table.cells:
-            return self.label
-        guess, able = table.guess_label(), needs.labels(table)
-        return guess if guess in able else able[-1]
-
-    def features(self, table: "Table", label: str, needs: "Needs") -> list[str]:
-        guessed = [name for name in table.guess_features(label) if name not in self.picked]
-        added = [name for name, on in self.picked.items() if on and name in table.cells]
-        if needs.curve:
-            return [name for name in (*added, *guessed) if name != label][:1]
-        return [name for name in (*guessed, *added) if name != label]
+    def doubts(self, outline: Outline) -> bool:
+        """Whether the label is still only a guess."""
+        return not outline.settled and outline.label != self.choices.label
 
 
 class _Upload(NamedTuple):
-    reading: "Reading"
+    dataset: data.Dataset
+    outline: Outline
+    file: File
     draft: Draft  # that read it
-    doubts: list[str]  # the columns to ask about, if the label's name does not settle it
 
 
 class Needs(NamedTuple):
@@ -79,51 +62,65 @@ class Needs(NamedTuple):
     curve: bool = False  # it always predicts a number, from one column
     suit: Callable[[Any, data.Dataset], Mapping[str, Any]] = lambda screen, dataset: {}
 
-    def labels(self, table: "Table") -> list[str]:
-        """The columns that it could predict."""
-        return list(table.numbers if self.curve and table.numbers else table.cells)
-
-
-def reading(state: State, screen: BaseScreen | None = None) -> "Reading | None":
-    upload = uploads.current(state, "table", screen)
-    return upload and upload.reading
-
 
 def dataset(state: State, screen: BaseScreen | None = None) -> data.Dataset | None:
-    return found.dataset if (found := reading(state, screen)) else None
-
-
-def table(state: State, screen: BaseScreen | None = None) -> work.Done["Table"] | None:
-    """All the cells behind the dataset. The session keeps only their file."""
     upload = uploads.current(state, "table", screen)
-    return upload and work.compute(data.open_table, upload.draft.file, *upload.draft.hints)
+    return upload and upload.dataset
+
+
+def table(state: State, screen: BaseScreen | None = None) -> work.Done[Unopened] | None:
+    """All the cells behind the dataset. The session keeps only their file."""
+    if not (upload := uploads.current(state, "table", screen)):
+        return None
+    file, hints = upload.file, upload.draft.choices.hints
+    return work.Done(Unopened(file, hints, upload.outline.names), (file.digest, hints), file.bulky)
+
+
+def draft_in_use(state: State) -> Draft | None:
+    upload = uploads.current(state, "table")
+    return upload and upload.draft
+
+
+def in_turn(build: Callable[[], Result]) -> Callable[[], Result]:
+    """`build`, for a thread with no page. Beside a large table it queues with other such work."""
+    viewer = session.current()
+    state = viewer.states.get(viewer.page or "")
+    has_table = state and "table" in state.screen.WORK
+    bulky = work.is_bulky([dataset(state), table(state)] if state and has_table else [])
+
+    def queue_and_build() -> Result:
+        built: list[Result] = []
+        work.unseen(lambda: built.append(build()), bulky)
+        return built.pop()
+
+    return queue_and_build
 
 
 def switch(state: State, suit: Callable[[Any, data.Dataset], Mapping[str, Any]]) -> None:
     uploads.switch(
-        state, "table", "Use your table", lambda upload: suit(state.screen, upload.reading.dataset)
+        state, "table", "Use your table", lambda upload: suit(state.screen, upload.dataset)
     )
 
 
 def question(state: State, needs: Needs, place: DeltaGenerator) -> None:
     """Above the stage, for as long as the label is only a guess."""
-    upload = uploads.current(state, "table")
-    screen = state.screen
-    if not upload or not upload.doubts or upload.draft.label or screen.present or screen.model:
+    upload, screen = uploads.current(state, "table"), state.screen
+    if not upload or not upload.draft.doubts(upload.outline) or screen.present or screen.model:
         return
-    guess = upload.reading.dataset.label_name
+    guess = upload.outline.label
 
     def answer(label: str) -> None:
-        draft = replace(upload.draft, label=label)
-        if label != guess:
-            draft.predict = "Guess"
-        opened = work.compute(data.open_table, draft.file, *draft.hints)
-        read = read_as(draft, opened, label, needs)
-        draft.accepted = read.key
-        put_on_screen(state, draft, opened.value, read.value, needs)
+        draft = replace(upload.draft, choices=upload.draft.choices._replace(label=label))
+        if label == guess:
+            draft.surveyed = draft.choices
+        else:
+            draft.choices = draft.choices._replace(regression=None)
+        if refusal := refusal_of(state, draft.read(needs), needs):
+            raise InputError(refusal)
+        put_on_screen(state, draft, needs)
         state.own(Draft).become(draft)
 
-    columns = {name: name for name in upload.doubts}
+    columns = {name: name for name in upload.outline.labels}
     asked = Control("Which column should be predicted?", choices=columns)
     with place.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(f"**{asked.label}**", width="content")
@@ -138,44 +135,27 @@ def has_own_split(state: State) -> bool:
     return (table := dataset(state)) is not None and table.split is not None
 
 
-def is_settled(table: "Table", label: str) -> bool:
-    return table.label_is_settled and label == table.guess_label()
+def refusal_of(state: State, survey: Survey, needs: Needs, status: Any = None) -> str:
+    """Why this lesson cannot take the table; empty if it can."""
+    if not survey.account:
+        return survey.refusal
+    check = work.Done(needs.check, state.name)
+    return work.compute(_refusal, check, survey.account.dataset, status=status).value
 
 
-def put_on_screen(
-    state: State, draft: Draft, table: "Table", reading: "Reading", needs: Needs
-) -> None:
-    doubts = [] if is_settled(table, reading.dataset.label_name) else needs.labels(table)
-    upload = _Upload(reading, replace(draft), doubts)
-    changes = needs.suit(state.screen, reading.dataset)
-    uploads.use(state, "table", upload, reading.dataset.fingerprint, **changes)
+def put_on_screen(state: State, draft: Draft, needs: Needs) -> None:
+    assert draft.file and draft.survey
+    _, outline, account, *_ = draft.survey.value
+    assert outline and account
+    draft.accepted, read = True, account.dataset
+    upload = _Upload(read, outline, draft.file.value, replace(draft))
+    changes = needs.suit(state.screen, read)
+    uploads.keep(state, "table", upload, read.fingerprint, (draft.file, draft.survey), changes)
 
 
-def read_as(
-    draft: Draft, table: work.Done["Table"], label: str, needs: Needs, status: Any = None
-) -> work.Done["Reading"]:
-    features = draft.features(table.value, label, needs)
-    codes = [name for name in features if name in draft.codes and name in table.value.numbers]
-    more = needs.curve or REGRESSION[draft.predict], draft.merge_spellings, draft.keep_split
-    read = work.compute(_read, table, label, features, codes, *more, status=status)
-    needs.check(read.value.dataset)
-    return read
-
-
-def _read(
-    table: "Table",
-    label: str,
-    features: list[str],
-    codes: list[str],
-    regression: bool | None,
-    merge_spellings: bool,
-    keep_split: bool,
-) -> "Reading":
-    return table.read(
-        label,
-        features,
-        categories=codes,
-        regression=regression,
-        merge_spellings=merge_spellings,
-        keep_split=keep_split,
-    )
+def _refusal(check: Callable[[data.Dataset], object], dataset: data.Dataset) -> str:
+    try:
+        check(dataset)
+    except InputError as error:
+        return str(error)
+    return ""

@@ -9,6 +9,7 @@ import streamlit as st
 
 from nnlib import data
 from nnlib.data.predictions import predictions_csv
+from nnlib.data.saved import read_row
 from nnlib.settings import Control
 from nnlib.ui import controls, own_data
 from nnlib.ui.state import State
@@ -33,7 +34,7 @@ def is_wanted(state: State, dataset: data.Dataset) -> bool:
 
 def typed_row(state: State, dataset: data.Dataset, train: np.ndarray) -> np.ndarray:
     """A box for each column, and the row [features] that they hold."""
-    preparation, typed = data.Preparation.of(dataset, train), state.own(Typed).cells
+    fills, typed = dataset.fills_from(train), state.own(Typed).cells
     st.caption("An empty cell is filled from the training rows.")
     cells = {}
     with st.container(horizontal=True):
@@ -45,12 +46,12 @@ def typed_row(state: State, dataset: data.Dataset, train: np.ndarray) -> np.ndar
                 control, options = Control(label, choices=choices), {}
                 cell = cell if cell in choices else ""
             else:
-                fill = preparation.fills[dataset.spans[name].start]
+                fill = fills[dataset.spans[name].start]
                 control, options = Control(label), {"placeholder": numeral(fill)}
             keep = partial(typed.__setitem__, name)
             controls.widget(state, f"row_{name}", control, cell, keep, width=150, **options)
             cells[name] = cell
-    return preparation.row(cells)
+    return read_row(cells, dataset.columns, fills)
 
 
 def announce(dataset: data.Dataset, answer: str, reason: str = "") -> None:

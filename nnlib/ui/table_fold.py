@@ -1,114 +1,114 @@
 """The fold in which a viewer brings a table, sees how it was read, and corrects that."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
-from nnlib import data
-from nnlib.errors import InputError
+from nnlib.data.survey import Choices, Outline, Survey
 from nnlib.settings import Control
-from nnlib.ui import controls, failures, session, showing, uploads, work
-from nnlib.ui.own_data import (
-    DECIMAL,
-    HEADER,
-    REGRESSION,
-    Draft,
-    Needs,
-    is_settled,
-    put_on_screen,
-    read_as,
-)
+from nnlib.ui import controls, failures, own_data, session, showing, table_files, uploads, work
+from nnlib.ui.hosting import room
+from nnlib.ui.own_data import Draft, Needs
 from nnlib.ui.state import State
 from nnlib.ui.text import escaped
-from nnlib.wording import count
 
-if TYPE_CHECKING:
-    from nnlib.data.reading import Reading
-    from nnlib.data.tables import Table
+_HEADER = {"Guess": None, "Names": True, "Data": False}
+_DECIMAL = {"Guess": None, "Point": ".", "Comma": ","}
+_REGRESSION = {"Guess": None, "Classes": False, "A number": True}
+_UNCHANGED = "The data on the page is unchanged."
 
-_EXAMPLES, _LONGEST_EXAMPLE = 3, 24
+
+@dataclass
+class _Box:
+    """The text that was pasted, which Streamlit keeps too."""
+
+    held: room.Held | None = None
 
 
 def fold(state: State, needs: Needs) -> None:
-    draft, in_use = state.own(Draft), uploads.current(state, "table")
+    draft, in_use = state.own(Draft), own_data.draft_in_use(state)
     if draft.shown != state.screen.table and in_use:
-        draft.become(in_use.draft)  # Undo or Back has brought another reading
+        draft.become(in_use)  # Undo or Back has brought another reading
     draft.shown = state.screen.table
     _sources(state, draft)
+    if draft.refusal:
+        failures.show(f"{draft.refusal} {_UNCHANGED}")
     if draft.file is None:
         return
-    if draft.refusal:
-        failures.show(draft.refusal)
     status, notes = st.empty(), st.container()
+    survey = _read(draft, in_use, needs, status)
+    outline, account = survey.outline, survey.account
     question, pickers = st.container(horizontal=True), st.container()
-    options = st.container(horizontal=True)
-    try:
-        table = _open(state, draft, options, status)
-        label = draft.label_in(table.value, needs)
+    if outline:
         with question:
-            _choose(state, draft, "label", "Label", needs.labels(table.value), label)
-            if label in table.value.numbers and not needs.curve:
-                _choose(state, draft, "predict", "Predict", list(REGRESSION))
-            if needs.curve:
-                _input(state, draft, table.value, label, needs)
+            _label(state, draft, outline, needs)
         if not needs.curve:
             with pickers:
-                _features(state, draft, table.value, label, needs)
-        read = read_as(draft, table, label, needs, status)
-    except InputError as error:
+                _features(state, draft, outline)
+    with st.container(horizontal=True):
+        _form(state, draft, survey)
+    refusal = own_data.refusal_of(state, survey, needs, status)
+    if refusal or not (outline and account):
         with notes:
-            failures.show(f"{error} The data on the page is unchanged.")
-            if in_use and in_use.draft.file != draft.file:
-                controls.button(
-                    state, "Back to the table in use", lambda: draft.become(in_use.draft)
-                )
+            failures.show(f"{refusal} {_UNCHANGED}")
+            if in_use and in_use.file != draft.file:
+                controls.button(state, "Back to the table in use", lambda: draft.become(in_use))
         return
-    fingerprint = read.value.dataset.fingerprint
 
     def use(wanted: bool = True) -> None:
         if wanted:
-            put_on_screen(state, draft, table.value, read.value, needs)
+            own_data.put_on_screen(state, draft, needs)
         else:
             state.update(table="")
 
-    if draft.accepted != read.key:
-        draft.accepted = read.key
+    if not draft.accepted:
+        draft.accepted = True
         controls.catch_up(controls.callback(state, use))
-    if label != draft.label and not is_settled(table.value, label):
-        notes.info(escaped(f"Which column is the label, to be predicted? “{label}” is a guess."))
-    if read.value.warning:
-        notes.warning(escaped(read.value.warning))
+    if draft.doubts(outline):
+        guess = f"“{outline.label}” is a guess."
+        notes.info(escaped(f"Which column is the label, to be predicted? {guess}"))
+    if account.warning:
+        notes.warning(escaped(account.warning))
     with st.container(horizontal=True):
-        on_screen = state.screen.table == uploads.name_of(fingerprint)
+        on_screen = state.screen.table == uploads.name_of(account.dataset.fingerprint)
         controls.widget(state, "this_table", Control("Use this table"), on_screen, use)
-        if read.value.merged or not draft.merge_spellings:
-            _option(state, draft, "merge_spellings", Control("Merge similar spellings"))
-        if table.value.download:
-            _option(state, draft, "keep_split", Control("Keep the file's training and test rows"))
-    _account(table.value, read.value)
+        if account.merged or not draft.choices.merge_spellings:
+            _toggle(state, draft, "merge_spellings", "Merge similar spellings")
+        if outline.has_split:
+            _toggle(state, draft, "keep_split", "Keep the file's training and test rows")
+    st.text(account.summary)
+    rows = [[*map(escaped, row)] for row in account.columns]
+    # Not a data grid, whose own CSV download would let a label become a formula.
+    showing.table(st.container(), ["Column", "Used as", "First values"], rows)
 
 
 def _sources(state: State, draft: Draft) -> None:
     key = state.key(f"table_text_{session.current().token}")  # a new session has not read it
 
+    def start(file: work.Done[bytes], encoding: str | None = None) -> None:
+        draft.become(Draft(table_files.stored(file), Choices(encoding=encoding)))
+
     def receive_text() -> None:
-        if text := st.session_state[key]:
-            draft.start(work.given(text.encode(errors="replace")), "utf-8-sig")
+        box, text = state.own(_Box), st.session_state[key]
+        box.held = None
+        with failures.explained(partial(setattr, draft, "refusal")):
+            if text:
+                box.held = room.shared.hold(None, object(), 2 * len(text))
+                start(work.given(text.encode(errors="replace")), "utf-8-sig")
 
     def remove() -> None:
-        in_use = uploads.current(state, "table")
-        if in_use and in_use.draft.file == draft.file:
+        in_use = own_data.draft_in_use(state)
+        if in_use and in_use.file == draft.file:
             state.update(table="")
             in_use = None
-        draft.become(in_use.draft if in_use else Draft())
+        draft.become(in_use)
 
     upload, paste = st.columns(2)
     with upload:
-        label = "Upload a table: CSV, TSV, spaced text or xlsx"
-        uploads.uploader(state, "table", label, draft.start)
+        uploads.uploader(state, "table", "Upload a table: CSV, TSV, spaced text or xlsx", start)
         if draft.file:
             uploads.remover(state, "table", uploads.name_of(draft.file.key), remove)
     paste.text_area(
@@ -116,88 +116,97 @@ def _sources(state: State, draft: Draft) -> None:
     )
 
 
-def _open(state: State, draft: Draft, options: Any, status: Any) -> work.Done["Table"]:
-    """The table, with the options that say where and how it is written."""
-    from nnlib.data.cells import ENCODINGS, AlphabetQuestion, sheet_names
-    from nnlib.data.layout import HeaderQuestion
-
-    sheets: list[str] = []
-    sheet, encoding, unsure = draft.sheet, draft.encoding, False
+def _read(draft: Draft, in_use: Draft | None, needs: Needs, status: Any) -> Survey:
+    """A choice with no room, or a file that nothing could mend, gives way to what was there."""
     try:
-        sheets = work.compute(sheet_names, draft.file, status=status).value
-        table = work.compute(data.open_table, draft.file, *draft.hints, status=status)
-        sheet, encoding = table.value.sheet, table.value.encoding
-    except InputError as error:
-        in_use = uploads.current(state, "table")
-        unsure = isinstance(error, AlphabetQuestion)
-        hopeless = len(sheets) < 2 and not unsure and not isinstance(error, HeaderQuestion)
-        if hopeless and in_use and in_use.draft.file != draft.file:
-            draft.become(in_use.draft, f"{error} The data on the page is unchanged.")
-            st.rerun()
-        table, failure = None, error
-    with options:
-        if len(sheets) > 1:
-            _choose(state, draft, "sheet", "Sheet", sheets if sheet else ["", *sheets], sheet)
-        if unsure or encoding in ENCODINGS:
-            alphabets = ENCODINGS if encoding else {"": "Choose", **ENCODINGS}
-            _option(state, draft, "encoding", Control("Encoding", choices=alphabets), encoding)
-        _choose(state, draft, "header", "First line", list(HEADER))
-        _choose(state, draft, "decimal", "Decimal mark", list(DECIMAL))
-    if table is None:
-        raise failure
-    return table
+        survey = draft.read(needs, status)
+    except room.Full as full:
+        if draft.surveyed:
+            draft.choices, draft.refusal = draft.surveyed, str(full)
+        else:
+            draft.become(in_use, str(full))
+        st.rerun()
+    hopeless = not survey.outline and not survey.asks and len(survey.sheets) < 2
+    if hopeless and in_use and in_use.file != draft.file:
+        draft.become(in_use, survey.refusal)
+        st.rerun()
+    return survey
+
+
+def _form(state: State, draft: Draft, survey: Survey) -> None:
+    """The options that say where and how the table is written."""
+    from nnlib.data.cells import ENCODINGS
+
+    choices, found = draft.choices, survey.outline or draft.choices
+    if len(survey.sheets) > 1:
+        sheets = _named(survey.sheets) if found.sheet else {"Guess": None, **_named(survey.sheets)}
+        _choose(state, draft, "sheet", "Sheet", sheets, found.sheet or None)
+    if survey.asks == "encoding" or found.encoding in ENCODINGS:
+        alphabets = {alphabet: code for code, alphabet in ENCODINGS.items()}
+        known = found.encoding if found.encoding in ENCODINGS else None
+        options = alphabets if known else {"Choose": None, **alphabets}
+        _choose(state, draft, "encoding", "Encoding", options, known)
+    _choose(state, draft, "header", "First line", _HEADER, choices.header)
+    _choose(state, draft, "decimal", "Decimal mark", _DECIMAL, choices.decimal)
+
+
+def _label(state: State, draft: Draft, outline: Outline, needs: Needs) -> None:
+    """What to predict, and for a curve from which one column."""
+    label = outline.label
+    _choose(state, draft, "label", "Label", _named([*outline.labels, label]), label)
+    if needs.curve:
+        for chosen in outline.features:
+            others = {name: ((name, True),) for name in (*outline.numeric, chosen) if name != label}
+            _choose(state, draft, "picked", "Input", others, others[chosen])
+    elif label in outline.numeric:
+        _choose(state, draft, "regression", "Predict", _REGRESSION, draft.choices.regression)
+
+
+def _named(names: list[str]) -> dict[str, str]:
+    return {name: name for name in names}
 
 
 def _choose(
-    state: State, draft: Draft, name: str, label: str, options: list[str], value: str = ""
+    state: State, draft: Draft, name: str, label: str, options: Mapping[str, Any], value: Any
 ) -> None:
-    choices = {option: option or "Guess" for option in options}
-    _option(state, draft, name, Control(label, choices=choices), value)
+    """`options` has the value that each word stands for."""
+    control = Control(label, choices=_named([*options]))
+    word = next(word for word in options if options[word] == value)
+
+    def apply(word: str) -> None:
+        _change(draft, name, options[word])
+
+    controls.widget(state, f"table_{name}", control, word, apply, width=168)
 
 
-def _option(state: State, draft: Draft, name: str, control: Control, value: str = "") -> None:
-    """`value` is the guess that stands in for the draft's own."""
-    size = {"width": 168} if control.choices else {}
-    apply = partial(_change, draft, name)
-    controls.widget(state, f"table_{name}", control, value or getattr(draft, name), apply, **size)
+def _toggle(state: State, draft: Draft, name: str, label: str) -> None:
+    value, apply = getattr(draft.choices, name), partial(_change, draft, name)
+    controls.widget(state, f"table_{name}", Control(label), value, apply)
 
 
 def _change(draft: Draft, name: str, value: Any) -> None:
-    if name == "sheet":
-        draft.start(draft.file)
+    choices = Choices() if name == "sheet" else draft.choices
     if name == "label":
-        draft.predict = "Guess"
-    vars(draft).update({name: value, "refusal": ""})
+        choices = choices._replace(regression=None)
+    draft.choices, draft.refusal = choices._replace(**{name: value}), ""
 
 
-def _input(state: State, draft: Draft, table: "Table", label: str, needs: Needs) -> None:
-    """A curve's only feature."""
-
-    def pick(name: str) -> None:
-        _change(draft, "picked", {name: True})
-
-    for chosen in draft.features(table, label, needs):
-        others = {name: name for name in (*table.numbers, chosen) if name != label}
-        control = Control("Input", choices=others)
-        controls.widget(state, "table_input", control, chosen, pick, width=168)
-
-
-def _features(state: State, draft: Draft, table: "Table", label: str, needs: Needs) -> None:
+def _features(state: State, draft: Draft, outline: Outline) -> None:
     """The features, and those of them whose numbers are only codes."""
-    features = draft.features(table, label, needs)
+    features = outline.features
 
-    def pick(chosen: list[str]) -> None:
+    def pick(chosen: tuple[str, ...]) -> None:
         changes = {name: name in chosen for name in (*features, *chosen)}
         changes = {name: on for name, on in changes.items() if on != (name in features)}
-        earlier = {name: on for name, on in draft.picked.items() if name not in changes}
-        _change(draft, "picked", earlier | changes)
+        earlier = {name: on for name, on in draft.choices.picked if name not in changes}
+        _change(draft, "picked", tuple((earlier | changes).items()))
 
-    others = [name for name in table.cells if name != label]
+    others = [name for name in outline.names if name != outline.label]
     _several(
         state, "features", "Features (the picture shows the first two)", others, features, pick
     )
-    numeric = [name for name in features if name in table.numbers]
-    codes = [name for name in numeric if name in draft.codes]
+    numeric = [name for name in features if name in outline.numeric]
+    codes = [name for name in numeric if name in draft.choices.codes]
     if numeric:
         title = "Numbers that are only codes for categories"
         _several(state, "codes", title, numeric, codes, partial(_change, draft, "codes"))
@@ -208,30 +217,5 @@ def _several(
 ) -> None:
     key = state.key(f"table_{name}")
     st.session_state[key] = chosen
-    run = controls.callback(state, lambda: apply(st.session_state[key]))
+    run = controls.callback(state, lambda: apply(tuple(st.session_state[key])))
     st.multiselect(label, options, key=key, on_change=run, placeholder="None", wrap=True)
-
-
-def _account(table: "Table", reading: "Reading") -> None:
-    notes = [reading.headline, reading.summary]
-    if table.sheet:
-        notes.append(f"From the sheet “{table.sheet}”.")
-    if table.titles:
-        notes.append(f"Skipped {count(table.titles, 'title line')}.")
-    st.text(" ".join(notes))
-    read = reading.dataset
-    first = dict(table.cells.head(_EXAMPLES).items())  # as written, for those that are left out
-    first |= dict(read.cells(slice(_EXAMPLES))) | {read.label_name: read.labels[:_EXAMPLES]}
-    rows = [
-        [escaped(text) for text in (name, use, " · ".join(map(_example, first[name])))]
-        for name, use in reading.uses.items()
-    ]
-    # Not a data grid, whose own CSV download would let a label become a formula.
-    showing.table(st.container(), ["Column", "Used as", "First values"], rows)
-
-
-def _example(cell: object) -> str:
-    if isinstance(cell, float):
-        cell = "" if math.isnan(cell) else f"{cell:.10g}"
-    text = " ".join(str(cell).split()) or "(gap)"
-    return text if len(text) <= _LONGEST_EXAMPLE else f"{text[:_LONGEST_EXAMPLE]}…"

@@ -176,6 +176,31 @@ def test_a_long_file_is_refused_before_it_is_split(monkeypatch):
         read(b"1,0\n" * 2_000_000)
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"12," * 3_000_000, "Line 1 is too long"),
+        (b"a," * 199 + b"b\n" + b"1,0\n" * 31_000, "more than 6,000,000 cells"),
+    ],
+    ids=["one line", "empty cells"],
+)
+def test_a_small_file_cannot_make_a_huge_table(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("others", "categories"), [("EU AS", ("AS", "EU", "NA")), ("AA AB", ("AA", "AB"))]
+)
+def test_na_is_north_america_only_among_regions(others, categories):
+    rows = [[*row, [*others.split(), "NA", ""][at % 4]] for at, row in enumerate(ROWS)]
+    dataset = read(text(rows, names=[*NAMES, "place"]), label="kind")
+    assert dataset.columns[2].categories == categories
+    assert dataset.gaps[:4, 2].tolist() == [False, False, "NA" not in categories, True]
+    typed = data.Preparation.of(dataset, range(12)).row({"length": 1, "größe": 1, "place": "NA"})
+    assert typed[2:].tolist() == dataset.points[2, 2:].tolist()
+
+
 def test_a_cell_may_end_in_a_line_break():
     rows = [[*row, '"late\n"' if at % 5 == 0 else "fine"] for at, row in enumerate(ROWS)]
     dataset = read(text(rows, names=[*NAMES, "note"]), label="kind")
