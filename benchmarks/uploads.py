@@ -34,7 +34,9 @@ class Uploader(Viewer):
         return self
 
     async def upload(self, name: str, contents: bytes) -> None:
-        asking = BackMsg(file_urls_request={"file_names": [name], "session_id": self.session_id})
+        asking = BackMsg()
+        asking.file_urls_request.session_id = self.session_id
+        asking.file_urls_request.file_names.append(name)
         await self.socket.send(asking.SerializeToString())
         message = ForwardMsg()
         while not message.HasField("file_urls_response"):
@@ -58,8 +60,8 @@ class Uploader(Viewer):
         with requests.Session() as browser:
             browser.trust_env = False
             (token,) = browser.get(f"{self.http}/_stcore/health").cookies.values()
-            sent = {"files": {"file": (name, contents)}, "headers": {"X-Xsrftoken": token}}
-            browser.put(self.http + path, **sent).raise_for_status()
+            browser.headers["X-Xsrftoken"] = str(token)
+            browser.put(self.http + path, files={"file": (name, contents)}).raise_for_status()
 
     def _is_last(self, message: ForwardMsg) -> bool:
         element = message.delta.new_element

@@ -169,7 +169,8 @@ def _gather(lines: Lines, expected: int, progress: Progress) -> pd.DataFrame:
         if (rows - MAX_PREAMBLE) * width > MAX_VALUES:
             raise InputError(f"The table has more than {MAX_VALUES:,} cells, which is the limit.")
         columns += [[pa.repeat("", len(numbers))] for _ in range(width - len(columns))]
-        for column, cells in zip_longest(columns, given, fillvalue=("",) * len(batch)):
+        given += [("",) * len(batch)] * (width - len(given))
+        for column, cells in zip(columns, given, strict=True):
             column.append(pa.array(cells, pa.string()))
         numbers += batch
         progress(min(1, rows / max(1, expected)))

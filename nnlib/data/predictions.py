@@ -20,7 +20,6 @@ def predictions_csv(
 
     A row with no label gets a prediction too. There, a cell that does not fit counts as a gap.
     """
-    table = table.opened()
     points, fills = table.points(dataset.columns, strict=False), dataset.fills_from(train)
     used = np.flatnonzero(table.usable(dataset.label_name, dataset.spans))
     part = np.full(len(points), "left out")

@@ -67,4 +67,6 @@ def download(
     """For `showing.downloads`. There is nothing to offer without a table."""
     if (table := own_data.table(state)) is None:
         return {}
-    return {"predictions.csv": partial(predictions_csv, table.value, dataset, train, predict)}
+    return {
+        "predictions.csv": lambda: predictions_csv(table.value.opened(), dataset, train, predict)
+    }
