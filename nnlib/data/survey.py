@@ -67,14 +67,16 @@ class Survey(NamedTuple):
     asks: str = ""  # the choice that would answer the refusal, if one would
 
 
-def survey(raw: bytes, opened: Callable[[], "Table"], choices: Choices, curve: bool) -> Survey:
-    """`opened` gives the table in `raw`. A `curve` predicts a number, from one column."""
+def survey(
+    raw: Callable[[], bytes], opened: Callable[[], "Table"], choices: Choices, curve: bool
+) -> Survey:
+    """`opened` gives the table in the file `raw`. A `curve` predicts a number, from one column."""
     from nnlib.data.cells import AlphabetQuestion, sheet_names
     from nnlib.data.layout import HeaderQuestion
 
     found = Survey([])
     try:
-        found = Survey(sheet_names(raw))
+        found = Survey(sheet_names(raw()))
         table = opened()
         outline = _outline(table, choices, curve)
         found = found._replace(outline=outline)

@@ -24,6 +24,9 @@ class File(NamedTuple):
     digest: Hashable
     bulky: bool
 
+    def raw(self) -> bytes:
+        return zlib.decompress(self.compressed)
+
     @property
     def done(self) -> work.Done["File"]:
         return work.Done(self, self.digest, self.bulky)
@@ -62,7 +65,7 @@ def surveyed(file: File, choices: Choices, curve: bool, status: Any = None) -> H
 
 def _survey(file: File, choices: Choices, curve: bool, *, progress: Progress) -> Survey:
     table, opening = Unopened(file, choices.hints, []), portion(progress, 0, 0.5)
-    found = survey(zlib.decompress(file.compressed), lambda: table.opened(opening), choices, curve)
+    found = survey(file.raw, lambda: table.opened(opening), choices, curve)
     if found.account:  # it keeps these once they are asked for, so they count towards its size
         dataset = found.account.dataset
         _ = dataset.fingerprint, dataset.regression or dataset.class_index
@@ -70,5 +73,5 @@ def _survey(file: File, choices: Choices, curve: bool, *, progress: Progress) ->
 
 
 def _open(file: File, *hints: Any, progress: Progress) -> "Table":
-    table = data.open_table(zlib.decompress(file.compressed), *hints, progress=progress)
+    table = data.open_table(file.raw(), *hints, progress=progress)
     return replace(table, packs=True)
