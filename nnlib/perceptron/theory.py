@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from nnlib.data.packed import blocks
 from nnlib.data.preparation import Scale
 from nnlib.progress import Progress, unwatched
 
@@ -66,9 +67,7 @@ def _separable(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> bo
     # Scaling changes no answer, and keeps the solver's tolerances meaningful in any units.
     scale = Scale.of(inputs)
     scale.mean[0], scale.spread[0] = 0, 1  # the constant stays
-    signed = scale.apply(inputs)
-    signed *= labels[:, None]
-    return _satisfy_all(signed, solve, progress) is not None
+    return _satisfy_all(inputs, labels, scale, solve, progress) is not None
 
 
 def _bound(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> float | None:
@@ -82,21 +81,30 @@ def _bound(inputs: np.ndarray, labels: np.ndarray, progress: Progress) -> float 
 
     if not len(inputs):
         return None
-    radius = np.linalg.norm(inputs, axis=1).max()
-    weights = _satisfy_all(inputs / (radius * labels[:, None]), shortest, progress)
+    radius = max(np.linalg.norm(inputs[part], axis=1).max() for part in blocks(*inputs.shape))
+    weights = _satisfy_all(inputs, labels, Scale(np.zeros(1), radius), shortest, progress)
     if weights is None or (margin := min(inputs @ weights * labels) / np.linalg.norm(weights)) <= 0:
         return None
     return float((radius / margin) ** 2)
 
 
 def _satisfy_all(
-    rows: np.ndarray, solve: Callable[[np.ndarray], np.ndarray | None], progress: Progress
+    inputs: np.ndarray,
+    labels: np.ndarray,
+    scale: Scale,
+    solve: Callable[[np.ndarray], np.ndarray | None],
+    progress: Progress,
 ) -> np.ndarray | None:
     """Solve for a few rows, add those that the answer fails, and repeat: quick on large tables."""
-    active = np.arange(len(rows)) < _FIRST_ROWS
-    while (weights := solve(rows[active])) is not None:
+
+    def signed(rows: slice | np.ndarray) -> np.ndarray:
+        return scale.apply(inputs[rows]) * labels[rows, None]
+
+    active = np.arange(len(inputs)) < _FIRST_ROWS
+    while (weights := solve(signed(active))) is not None:
         progress(float(active.mean()))
-        slack = np.where(active, np.inf, rows @ weights - 1)
+        sums = np.concatenate([signed(part) @ weights for part in blocks(*inputs.shape)])
+        slack = np.where(active, np.inf, sums - 1)
         worst = np.argsort(slack)[:_FIRST_ROWS]
         if slack[worst[0]] > -1e-7:
             break

@@ -11,7 +11,7 @@ from nnlib.errors import InputError
 
 Value = TypeVar("Value")
 
-ROOM_BYTES = 80 * 10**6
+ROOM_BYTES = 70 * 10**6
 _SMALL, _KEPT_FOR_SMALL = 1 / 400, 1 / 16  # shares of it, so that large files shut nobody out
 
 
