@@ -160,24 +160,21 @@ def _number_length(cell: str) -> int:
 def _gather(lines: Lines, expected: int, progress: Progress) -> pd.DataFrame:
     """Rows go into Arrow a few at a time: millions of Python strings would not fit the server."""
     numbers: list[int] = []
-    columns: list[list[pa.Array]] = []
+    parts, width = [], 0  # each part has its columns end to end, in one block that frees whole
     for batch in _batches(lines):
-        given = list(zip_longest(*batch.values(), fillvalue=""))
-        rows, width = len(numbers) + len(batch), max(len(columns), len(given))
-        if rows > MAX_ROWS + MAX_PREAMBLE:
-            raise InputError(TOO_MANY_ROWS)
-        if (rows - MAX_PREAMBLE) * width > MAX_VALUES:
-            raise InputError(f"The table has more than {MAX_VALUES:,} cells, which is the limit.")
-        columns += [[pa.repeat("", len(numbers))] for _ in range(width - len(columns))]
-        given += [("",) * len(batch)] * (width - len(given))
-        for column, cells in zip(columns, given, strict=True):
-            column.append(pa.array(cells, pa.string()))
         numbers += batch
-        progress(min(1, rows / max(1, expected)))
+        width = max(width, *map(len, batch.values()))
+        if len(numbers) > MAX_ROWS + MAX_PREAMBLE:
+            raise InputError(TOO_MANY_ROWS)
+        if (len(numbers) - MAX_PREAMBLE) * width > MAX_VALUES:
+            raise InputError(f"The table has more than {MAX_VALUES:,} cells, which is the limit.")
+        given = [*chain.from_iterable(zip_longest(*batch.values(), fillvalue=""))]
+        parts.append((pa.array(given, pa.string()), len(batch)))
+        progress(min(1, len(numbers) / max(1, expected)))
     whole = {}
-    for at, parts in enumerate(columns):
-        cells = pd.Series(pa.concat_arrays(parts), dtype="str").str.strip()
-        parts.clear()
+    for at in range(width):
+        pieces = [part.slice(at * rows, rows) or pa.repeat("", rows) for part, rows in parts]
+        cells = pd.Series(pa.concat_arrays(pieces), dtype="str").str.strip()
         if (cells != "").any():
             whole[at] = cells
     return pd.DataFrame(whole).set_axis(numbers) if whole else pd.DataFrame()

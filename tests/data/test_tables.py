@@ -201,6 +201,12 @@ def test_na_is_north_america_only_among_regions(others, categories):
     assert typed[2:].tolist() == dataset.points[2, 2:].tolist()
 
 
+def test_a_column_may_begin_far_down():
+    lines = "a,b\n" + "1,x\n" * 60_000 + "2,y,late\n"
+    last = cells.read_grid(lines.encode(), None, None, lambda _: None).cells.tail(2)
+    assert last.to_numpy().tolist() == [["1", "x", ""], ["2", "y", "late"]]
+
+
 def test_a_cell_may_end_in_a_line_break():
     rows = [[*row, '"late\n"' if at % 5 == 0 else "fine"] for at, row in enumerate(ROWS)]
     dataset = read(text(rows, names=[*NAMES, "note"]), label="kind")
