@@ -33,9 +33,35 @@ export class Curves {
     const all = curves.flatMap((curve) => curve.heights).filter(Number.isFinite);
     const [low, high] = [Math.min(...all), Math.max(...all)];
     const across = (frame) => INSET + ((width - 2 * INSET) * frame) / Math.max(1, frames - 1);
-    const up = (value) => height - 4 - ((height - 7) * (value - low)) / (high - low || 1);
+    const share = (value) => (value - low) / (high - low || 1);
+    const key = this.placeKey(curves, theme, width);
+    // The curves are lowered just enough to pass under their key.
+    const isUnderKey = (_, frame) =>
+      key.some(({ left, right }) => across(frame + 1) > left && across(frame - 1) < right);
+    const under = curves.flatMap(({ heights }) => heights.filter(isUnderKey).map(share));
+    const peak = Math.max(0, ...under.filter(Number.isFinite));
+    const span = Math.min(height - 7, (height - 6 - theme.size) / peak);
+    const up = (value) => height - 4 - span * share(value);
     const marks = scene.acts.at(-1).marks.map((step) => across(frameOf(scene.steps.numbers, step)));
-    Object.assign(this, { curves, marks, theme, width, height, across, up });
+    Object.assign(this, { curves, key, marks, theme, width, height, across, up });
+  }
+
+  /** The curves' names, in the top corner that they usually leave free. */
+  placeKey(curves, theme, width) {
+    const named = curves.filter((curve) => !curve.pinned);
+    if (!named.length) return [];
+    if (named.length < curves.length && width > 25 * theme.size)
+      named.push({ name: "(dashed: pinned)", colour: theme.ink });
+    this.context.font = `${theme.size}px ${theme.font}`;
+    const widths = named.map(({ name }) => this.context.measureText(`${name}   `).width);
+    let edge = named[0].rises
+      ? 2 * INSET
+      : widths.reduce((room, each) => room - each, width - INSET);
+    return named.map(({ name, colour }, at) => {
+      const left = edge;
+      edge += widths[at];
+      return { name, colour, left, right: edge };
+    });
   }
 
   draw(position) {
@@ -59,28 +85,12 @@ export class Curves {
         context.lineTo(across(frame), up(heights[frame]));
       context.stroke();
     }
-    this.drawKey();
-  }
-
-  /** In the top corner that the curves leave free. */
-  drawKey() {
-    const { context, curves, theme, width } = this;
-    const named = curves.filter((curve) => !curve.pinned);
-    if (!named.length) return;
-    if (named.length < curves.length && width > 25 * theme.size)
-      named.push({ name: "pinned: dashes", colour: theme.ink });
-    Object.assign(context, { font: `${theme.size}px ${theme.font}`, textBaseline: "top" });
-    Object.assign(context, { strokeStyle: theme.paper, lineWidth: 3 });
+    Object.assign(context, { strokeStyle: theme.paper, lineWidth: 3, textBaseline: "top" });
     context.setLineDash([]);
-    const widths = named.map(({ name }) => context.measureText(`${name}  `).width);
-    let left = named[0].rises
-      ? 2 * INSET
-      : widths.reduce((room, each) => room - each, width - INSET);
-    named.forEach(({ name, colour }, at) => {
+    for (const { name, colour, left } of this.key) {
       context.fillStyle = colour;
       context.strokeText(name, left, 0);
       context.fillText(name, left, 0);
-      left += widths[at];
-    });
+    }
   }
 }

@@ -115,12 +115,16 @@ const PAINTERS = {
     const size = Math.max(SMALLEST_TEXT, Math.round(placed.size(item)));
     context.font = `${bold ? 600 : 400} ${size}px ${theme.font}`;
     context.textAlign = align;
+    // A small panel squeezes a long text, since its letters can get no smaller.
+    const [[x, y], { left, width }] = [placed.corner(item), placed.box];
+    const room = align === "left" ? left + width - x : 0.96 * width;
+    const lettering = [placed.text(item), x, y, Math.max(room, size)];
     if (backed) {
       context.strokeStyle = theme.paper;
       context.lineWidth = size / 2.5;
-      context.strokeText(placed.text(item), ...placed.corner(item));
+      context.strokeText(...lettering);
     }
-    context.fillText(placed.text(item), ...placed.corner(item));
+    context.fillText(...lettering);
   },
 };
 

@@ -78,6 +78,11 @@ class Stage {
     return verdict?.scene === this.options.id && !this.trial ? verdict : null;
   }
 
+  /** A talk's words may be about either plot, so a phone shows both. A network needs more room. */
+  fitsAbreast({ acts: [{ panels }] }) {
+    return Boolean(this.options.talk) && panels.length > 1 && panels.every(({ framed }) => framed);
+  }
+
   /** Show what Python has sent, unless the viewer is already trying something else. */
   load(scene, options) {
     const before = this.options;
@@ -88,7 +93,10 @@ class Stage {
     this.reports = this.reports.filter((report) => !report.received);
     const arrival = this.deck.arrival(before);
     if (this.trial?.report?.received || arrival !== null) this.trial = null;
-    if (arrival !== null) this.controls.putBack();
+    if (arrival !== null) {
+      this.controls.putBack();
+      this.detailed = scene.unfolds && !this.fitsAbreast(scene);
+    }
     this.pointer.forget();
     this.view.locked = Boolean(options.locked || !options.leads);
 
@@ -104,7 +112,8 @@ class Stage {
     else if (scene !== this.scene || asksAnew) this.present(scene, keeps ? null : options.at);
     else this.refresh(true);
     if (asksAnew) playback.reveals = true;
-    if (asksAnew && before) this.part("sentence").scrollIntoView({ block: "nearest" });
+    if ((asksAnew && before) || (arrival !== null && this.deck.heading && !options.fills))
+      this.part("sentence").scrollIntoView({ block: "nearest" });
     this.element.dataset.scene = options.id;
     this.previews.restart();
     this.cursor.show();
@@ -121,7 +130,8 @@ class Stage {
   present(scene, at) {
     const { playback } = this;
     const [step, playing] = [at ?? this.step, at === null && playback.playing];
-    if (scene.unfolds && !this.scene?.unfolds) this.detailed = true;
+    this.view.abreast = this.fitsAbreast(scene);
+    if (scene.unfolds && !this.scene?.unfolds && !this.view.abreast) this.detailed = true;
     this.scene = scene;
     Object.assign(playback, { last: scene.steps.numbers.length - 1, rate: scene.rate });
     this.goTo(step);

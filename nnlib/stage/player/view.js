@@ -18,6 +18,7 @@ export function actPosition(scene, act, position) {
 
 export class View {
   locked = false;
+  abreast = false; // a phone has every panel in one row, until they are `detailed`
 
   constructor(canvas) {
     this.canvas = canvas;
@@ -30,10 +31,10 @@ export class View {
     this.foldsPanels = narrow && scene.acts.some((act) => act.panels.length > 1);
     Object.assign(this, { scene, theme, pictures: new Map() });
     const line = theme.size + 4;
-    const paired = scene.acts.length > 1;
-    this.bare = narrow && paired; // two runs stay side by side, and have no room for axes
+    const inRow = !narrow || scene.acts.length > 1 || (this.abreast && !detailed);
+    this.bare = narrow && inRow; // there is no room for axes
     this.boxes = scene.acts.flatMap((act) =>
-      act.panels.slice(0, narrow && !detailed ? 1 : undefined).map((panel) => ({
+      act.panels.slice(0, inRow || detailed ? undefined : 1).map((panel) => ({
         act,
         panel,
         margin: {
@@ -45,7 +46,7 @@ export class View {
     );
     const sum = (boxes, part) => boxes.reduce((total, box) => total + part(box), 0);
     let bottom = 0;
-    for (const row of narrow && !paired ? this.boxes.map((box) => [box]) : [this.boxes]) {
+    for (const row of inRow ? [this.boxes] : this.boxes.map((box) => [box])) {
       const room = width - 1 - sum(row, (box) => box.margin.left) - GAP * (row.length - 1);
       const aspects = sum(row, (box) => box.panel.aspect);
       const [above, below] = ["top", "bottom"].map((side) =>

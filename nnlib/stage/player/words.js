@@ -77,7 +77,8 @@ function writeReadouts(list, { acts }, frames) {
       "long",
       readout.texts.some((each) => each.length > 12),
     );
-    write(before, other ? `pinned ${textOf(other, frames[0]) || "–"}` : "");
+    const earlier = other && textOf(other, frames[0]);
+    write(before, other && !(readout.small && earlier === text) ? `pinned ${earlier || "–"}` : "");
   });
 }
 
@@ -109,6 +110,7 @@ export function writeSentence({ options, scene, playback, part, trial, verdict }
   writeGoal(part("goal"), talk?.goal, ended && !trial);
   part("sentence").classList.toggle("alarm", Boolean(said.alarm));
   part("sentence").classList.toggle("asking", Boolean(options.question || talk));
+  part("sentence").classList.toggle("advising", Boolean(said.alarm || said.button));
   part("cure").hidden = !said.button;
   write(part("cure"), said.button?.label ?? "");
   part("cure").title = said.button?.help ?? "";
