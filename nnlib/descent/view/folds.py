@@ -21,12 +21,10 @@ def results(runs: Sequence[descent.Run], pinned: Sequence[descent.Run] | None) -
     run = runs[0]
     st.caption(_facts(run), help="The loss is the mean of the squared errors.")
     if run.following:
-        landscape, curves = st.columns(2)
+        showing.chart(figures.with_pinned(charts.losses, runs, pinned), "losses")
+        # The surface is slow to draw, so it waits lower down until it is scrolled to.
         if surface := surface_of(run, runs[1:]):
-            with landscape:
-                showing.chart(charts.landscape(surface, runs), "landscape")
-        with curves:
-            showing.chart(figures.with_pinned(charts.losses, runs, pinned), "losses")
+            showing.chart(charts.landscape(surface, runs), "landscape")
     if not run.is_line:
         _neurons(run)
 
@@ -83,5 +81,4 @@ def take_home(state: State, run: descent.Run) -> None:
 
 
 def code(run: descent.Run) -> None:
-    st.caption("The compiled engine takes the same steps, and its tests hold it to these lines.")
     st.code(export.script(run, brief=True))
