@@ -12,9 +12,9 @@ def titles(pinned: Screen, now: Screen) -> tuple[str, str]:
     named, more = names, ""
     if len(names) > _TITLED:
         named, more = names[:1], f"; {len(names) - 1} more below"
-    rows = [(now.control(name).label, *_values(pinned, now, name)) for name in named]
-    first = "; ".join(f"{label} {before}" for label, before, _ in rows)
-    second = "; ".join(f"{label} {after}" for label, _, after in rows)
+    first, second = map(
+        "; ".join, zip(*(_phrases(pinned, now, name) for name in named), strict=True)
+    )
     return f"Pinned: {first}{more}", f"Now: {second}{more}"
 
 
@@ -31,6 +31,19 @@ def unlisted(pinned: Screen, now: Screen) -> str:
 
 def _differences(pinned: Screen, now: Screen) -> list[str]:
     return [name for name in pinned.differences(now) if name != "pin"]
+
+
+def _phrases(pinned: Screen, now: Screen, name: str) -> list[str]:
+    label, values = now.control(name).label, _values(pinned, now, name)
+    if name not in now.WORK or "yours" not in values:
+        return [f"{label} {value}" for value in values]
+    noun = now.WORK[name].noun
+    said = {
+        "yours": f"Your {noun}",
+        "changed": f"Your other {noun}",
+        "none": f"Without your {noun}",
+    }
+    return [said.get(value, f"{label} {value}") for value in values]
 
 
 def _values(pinned: Screen, now: Screen, name: str) -> tuple[str, str]:

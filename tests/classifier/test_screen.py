@@ -164,3 +164,9 @@ def test_every_view_of_awkward_runs_and_its_preview(view, changes, features):
     whole, preview = (scene(run, look, final=final) for final in (False, True))
     assert pack(whole, final=True) == pack(preview, final=True)
     assert len(whole.acts[0].caption.texts) == len(run.steps)
+
+
+def test_pinned_tables_are_titled_in_plain_words():
+    first, second = Screen(table="a1"), Screen(table="b2")
+    assert pinning.titles(first, second) == ("Pinned: Your table", "Now: Your other table")
+    assert pinning.titles(Screen(), first) == ("Pinned: Without your table", "Now: Your table")
