@@ -1,4 +1,4 @@
-"""Lesson 4: the DQN car."""
+"""Lesson 5: the DQN car."""
 
 from nnlib.car.experiments import EXPERIMENTS
 from nnlib.car.view import ablation, advising, folds

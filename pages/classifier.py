@@ -1,4 +1,4 @@
-"""Lesson 3: the classifier."""
+"""Lesson 4: the classifier."""
 
 from nnlib import classifier
 from nnlib.classifier.experiments import EXPERIMENTS

@@ -65,12 +65,10 @@ def take_home(state: State, run: classifier.Run) -> None:
         edited = state.screen.edits or state.screen.off
         st.caption(
             f"The script repeats the training{', without your edits' if edited else ''}. "
-            "It rounds differently, so a short run matches to about three digits. A long one can "
-            "drift: in our runs the presets ended within 3% of the loss, and yours may not."
+            "It rounds differently, so a long run can drift from this one."
         )
     uploads.weights(state, "model", "Load a saved classifier", accept)
 
 
 def code(run: classifier.Run) -> None:
-    st.caption("The compiled engine does the same, and its tests hold it to these lines.")
     st.code(export.script(run, brief=True))

@@ -103,7 +103,7 @@ def edit(state: State, run: perceptron.Run) -> None:
         with st.container(horizontal=True):
             for label, change, possible in (
                 ("Add a coordinate", 1, dataset.points.size + len(dataset) <= _MOST_TYPED_NUMBERS),
-                ("Remove the last", -1, run.problem.coordinates > 1),
+                ("Remove the last coordinate", -1, run.problem.coordinates > 1),
             ):
                 act = partial(_change_coordinates, state, change)
                 controls.button(state, label, act, disabled=not (possible and len(dataset)))

@@ -34,8 +34,9 @@ def screens(state: State[TalkScreen], talk: talks.Talk) -> None:
                 controls.button(state, "Add these to your talk", partial(_append, state, talk))
             label = "Replace your talk with this" if has_own else "Make this your talk"
             controls.button(state, label, partial(_adopt, state, talk), name="adopt")
+    rows = st.container(gap="xxsmall")
     for at, slide in enumerate(talk.slides):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with rows.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if is_own:
                 _edit_buttons(state, at, len(talk.slides))
             label = f"{at + 1}\\. {escaped(slide.title or 'Untitled')}"
@@ -77,10 +78,7 @@ def files(state: State[TalkScreen], talk: talks.Talk) -> None:
         state.update(talk=talks.to_link(opened), screen=1)
 
     if talk.slides:
-        st.caption("The Markdown file is for keeping and editing. The offline page is for giving.")
-        with st.container(horizontal=True):
-            showing.downloads({"talk.md": lambda: talks.to_markdown(talk)})
-            controls.button(state, "Offline page", lambda: state.receive(Report(name="file")))
+        showing.downloads({"talk.md": lambda: talks.to_markdown(talk)})
     label = f"Open a talk's Markdown file, of at most {MOST_BYTES // 1000} KB"
     uploads.uploader(state, "talk", label, open_file, max_upload_size=1)
 
