@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test test-slow lint bench screenshot
 
 run: .venv/.app
-	$(BIN)/streamlit run app.py
+	$(BIN)/streamlit run serve.py
 
 test: .venv/.dev node_modules
 	$(BIN)/pytest -m "not slow"
@@ -20,7 +20,7 @@ lint: .venv/.dev node_modules
 	npx eslint .
 	npx prettier --check "nnlib/**/*.{js,css,html}" benchmarks/*.js eslint.config.mjs
 
-# `make bench ONLY=engine` runs one of: engine, cars, scaling, sliders, pages, talks, room.
+# `make bench ONLY=engine` runs one of: engine, cars, scaling, sliders, pages, talks, phones, room.
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ONLY)
 

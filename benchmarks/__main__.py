@@ -3,8 +3,10 @@
 import subprocess
 import sys
 
+PARTS = "engine", "cars", "scaling", "sliders", "pages", "talks", "phones", "room"
+
 # Each in a process of its own, since the engine's benchmark confines itself to one core.
-for name in sys.argv[1:] or ["engine", "cars", "scaling", "sliders", "pages", "talks", "room"]:
+for name in sys.argv[1:] or PARTS:
     print(name, flush=True)
     subprocess.run(
         [sys.executable, "-c", f"from benchmarks.{name} import main; main()"], check=True

@@ -33,7 +33,7 @@ from nnlib.engine.simd.vectors import block, load, total
 from nnlib.ui.hosting import crowd, tidying
 
 ROOT = Path(__file__).parents[1]
-SOURCE = "app.py", "pages/*.py", "nnlib/**/*.py", "benchmarks/*.py"
+SOURCE = "app.py", "serve.py", "pages/*.py", "nnlib/**/*.py", "benchmarks/*.py"
 PRIVATE = re.compile(r"_[A-Za-z]\w*")
 NAME = re.compile(r"[\w.]+( \w*)?")  # in a string, perhaps after its module
 DOCUMENTED = {"_asdict", "_fields", "_replace"}  # a named tuple's
@@ -149,6 +149,20 @@ def test_streamlit_tells_a_run_that_back_or_forward_asked_for():
 
 
 @needs("nnlib/ui/internals.py", names="streamlit.runtime")
+def test_streamlit_tells_a_run_what_the_browser_holds():
+    """`browser_has_a_page`: nothing public tells an arrival from a reconnection."""
+
+    def page():
+        import streamlit as st
+
+        from nnlib.ui import internals
+
+        st.text(internals.browser_has_a_page())
+
+    assert AppTest.from_function(page, default_timeout=60).run().text[0].value == "False"
+
+
+@needs("nnlib/ui/internals.py", names="streamlit.runtime")
 def test_streamlit_holds_a_download_for_its_session():
     """`held_for_viewer`: a file built on a click belongs to no session, so reruns delete it."""
 
@@ -177,6 +191,16 @@ def test_the_command_is_streamlits():
     """It is the `streamlit` command's own entry point, and takes every option that that does."""
     command = [sys.executable, "-c", "from nnlib.ui.launch import main; main()", "--help"]
     assert "--server.port" in subprocess.check_output(command, cwd=ROOT, text=True)
+
+
+@needs("nnlib/ui/hosting/serving.py", names="streamlit.web")
+def test_streamlit_knows_its_own_address():
+    """It opens no browser for an `st.App`, and nothing public joins scheme, port and base path."""
+    from streamlit.web.server import server_util
+
+    assert server_util.get_url(server_util.get_display_address("::")).startswith(
+        "http://localhost:"
+    )
 
 
 @needs(
