@@ -223,6 +223,7 @@ def test_a_notebook_finds_a_runs_player():
 
 
 @needs("benchmarks/viewer.py", names="streamlit.proto")
+@needs("benchmarks/uploads.py", names="streamlit.proto _is_last")
 def test_the_messages_of_a_browser():
     """A room of viewers is too many for real browsers, so the benchmark speaks the protocol."""
     from streamlit.proto.BackMsg_pb2 import BackMsg

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from nnlib.charts.figures import Figure
 from nnlib.engine.tracing import Trace
-from nnlib.ui import components, internals, session
+from nnlib.ui import components, internals, own_data, session
 from nnlib.ui.text import escaped
 
 # Dragging still zooms. On a phone the bar is always shown, and these would cover the title.
@@ -44,7 +44,7 @@ def downloads(files: Mapping[str, Callable[[], bytes | str]]) -> None:
         for name, build in files.items():
             st.download_button(
                 escaped(name),
-                internals.held_for_viewer(name, build),
+                internals.held_for_viewer(name, own_data.in_turn(build)),
                 name,
                 internals.DOWNLOAD_TYPE,
                 on_click="ignore",
