@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import psutil
 
-from benchmarks import driver, hall, queues
+from benchmarks import driver, hall, phones, queues, uploads
 from benchmarks.report import figure
 from benchmarks.viewer import Viewer
 from nnlib.ui.hosting import open_files
@@ -17,25 +17,31 @@ DISTINCT_RUNS, EMPTY_SECONDS = 2_000, 300
 
 
 def main() -> None:
+    open_files.allow_many()  # for the clients
     # A new deployment compiles its kernels, and keeps some of the memory that this takes.
     with (
         tempfile.TemporaryDirectory() as empty,
         driver.serve(environment={"NUMBA_CACHE_DIR": empty}) as server,
     ):
-        open_files.allow_many()  # for the clients
         asyncio.run(_measure(server))
+    with driver.serve(driver.NEURAL_LAB) as server:
+        asyncio.run(_phones(server))
 
 
 async def _measure(server: driver.Server) -> None:
     await wake(server)
     idle = _megabytes(server)
     figure("Memory when idle", idle, unit="MB")
+    with peak(server, "200 phones"):
+        await phones.crowd(server)
     with peak(server, "a thousand viewers"):
         lone = await hall.lone_drags(server)
         room = await hall.fill(server)
         await hall.drag(room, lone)
     with peak(server, "queues as well"):
         await queues.measure(server)
+    with peak(server, "uploads as well"):
+        await uploads.measure(server)
     with peak(server, f"{DISTINCT_RUNS:,} distinct runs"):
         await _distinct_runs(server, room[:4])
 
@@ -45,6 +51,12 @@ async def _measure(server: driver.Server) -> None:
     await asyncio.sleep(EMPTY_SECONDS)
     left = _megabytes(server) - idle
     figure("Memory over idle, five minutes after all have left", left, most=30, unit="MB")
+
+
+async def _phones(server: driver.Server) -> None:
+    await wake(server)
+    with peak(server, "200 phones under neural-lab"):
+        await phones.crowd(server)
 
 
 async def wake(server: driver.Server) -> None:

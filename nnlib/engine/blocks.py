@@ -36,7 +36,7 @@ def from_layers(
 
 
 def from_module(network: "nn.Sequential") -> Iterator[Block]:
-    """In the module's own precision and arithmetic. Whatever follows a Linear layer is its activation."""
+    """In the module's own precision and arithmetic. What follows a Linear is its activation."""
     from torch import nn
 
     modules = list(network) if isinstance(network, nn.Sequential) else [network]

@@ -1,6 +1,7 @@
 """Make freed memory go back to the system, since a small host stops an app that keeps it."""
 
 import ctypes
+import gc
 import platform
 from functools import cache
 
@@ -17,6 +18,16 @@ def keep_small() -> None:
         glibc.mallopt(_M_ARENA_MAX, 2)
         # Large buffers stay out of the heap, where cached results would pin the holes they leave.
         glibc.mallopt(_M_MMAP_THRESHOLD, 2**17)
+
+
+def collect() -> None:
+    """Free every dead cycle, such as an ended session.
+
+    What lives on is hidden from Python's own collections, which would stall every viewer on it.
+    """
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def give_back() -> None:

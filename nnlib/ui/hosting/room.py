@@ -1,6 +1,5 @@
 """The memory that all viewers' uploads share. What nobody refers to any longer takes no room."""
 
-import gc
 import threading
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
 from nnlib.errors import InputError
+from nnlib.ui.hosting import memory
 
 Value = TypeVar("Value")
 
@@ -71,7 +71,7 @@ class Room:
     def _bring_down_to(self, most: float) -> bool:
         if self._taken() <= most:
             return True
-        gc.collect()  # a session that has ended is full of cycles
+        memory.collect()
         keeps = [keep for keeper in self._keepers for keep in keeper.keeps()]
         shown = {key for keep in keeps if not keep.give_up for key in keep.keys}
         if self._taken(without={key for keep in keeps for key in keep.keys} - shown) > most:

@@ -1,6 +1,5 @@
 """Give memory back once its viewers have gone. Streamlit does so only when another one leaves."""
 
-import gc
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -34,6 +33,6 @@ def tidy(server: Any, forget_results: Callable[[], None]) -> None:
     if over:
         forget_results()
     if expired or over:
-        gc.collect()
+        memory.collect()
         server.media_file_mgr.remove_orphaned_files()
         memory.give_back()

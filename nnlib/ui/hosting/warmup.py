@@ -1,10 +1,10 @@
 """Compile the kernels and do slow imports in the background, so that only a first viewer waits."""
 
-import gc
 import threading
 from importlib import import_module
 
 from nnlib.lessons import LESSONS
+from nnlib.ui.hosting import memory
 
 _SLOW_IMPORTS = "scipy.optimize", "scipy.ndimage", "nnlib.data.tables", "segno"
 
@@ -28,8 +28,7 @@ def _warm() -> None:
             preview(lesson.path)
         for module in _SLOW_IMPORTS:
             import_module(module)
-        # All this stays for good. Left to the collector, it would stall every viewer at each sweep.
-        gc.collect()
-        gc.freeze()
+        memory.collect()
+        memory.give_back()
     finally:
         finished.set()
