@@ -11,6 +11,7 @@ import psutil
 from benchmarks import driver
 from benchmarks.report import figure
 from benchmarks.viewer import Viewer, Wait, dice
+from nnlib.ui.hosting import memory
 
 VIEWERS, ARRIVING_SECONDS = 1_000, 60
 ACTIVE, ACTIVE_SECONDS, PAUSE = 100, 60, 5
@@ -31,6 +32,7 @@ async def fill(server: driver.Server) -> list[Viewer]:
         await asyncio.sleep(0.15)  # or these would be a crowd themselves
 
     room = [Viewer(server.url, pages[seat % len(pages)]) for seat in range(VIEWERS)]
+    memory.settle()  # or the clients' own collections would count as waits
     psutil.cpu_times_percent()
     _compare("arriving", await each(room, _arrive, ARRIVING_SECONDS), lone)
     stolen = getattr(psutil.cpu_times_percent(), "steal", 0)
@@ -54,6 +56,7 @@ async def lone_drags(server: driver.Server) -> Waits:
 async def drag(room: list[Viewer], lone: Waits, count: int = ACTIVE) -> None:
     active = [viewer for viewer in room if viewer.lesson in driver.LESSONS][:count]
     await each(active, Viewer.new_run, 3 * PAUSE)  # their own seeds, so they share no runs
+    memory.settle()
     waits = await each(active, Viewer.drag, PAUSE, ACTIVE_SECONDS // PAUSE)
     _compare(f"{count} dragging", waits, lone)
 

@@ -6,6 +6,7 @@ Each entry names the test that checks it, so that an upgrade which moves one fai
 import ast
 import asyncio
 import errno
+import inspect
 import io
 import re
 import subprocess
@@ -19,6 +20,7 @@ import pytest
 import torch
 from numba.core.errors import NumbaError
 from streamlit.runtime import Runtime, RuntimeConfig
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -30,7 +32,7 @@ from nnlib.charts import figures
 from nnlib.engine import weights_file
 from nnlib.engine.compiler import kernel
 from nnlib.engine.simd.vectors import block, load, total
-from nnlib.ui.hosting import crowd, tidying
+from nnlib.ui.hosting import crowd, memory, tidying
 
 ROOT = Path(__file__).parents[1]
 SOURCE = "app.py", "serve.py", "pages/*.py", "nnlib/**/*.py", "benchmarks/*.py"
@@ -101,7 +103,8 @@ def test_pytorchs_files_still_use_these_words():
 
 @needs(
     "nnlib/ui/hosting/tidying.py",
-    names="streamlit.runtime _get_async_objs _session_mgr _session_storage _cache",
+    names="streamlit.runtime _get_async_objs _session_mgr _session_storage _cache "
+    "_fragment_storage",
 )
 def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
     """Streamlit drops such sessions, and their uploads, only when a later one disconnects."""
@@ -109,20 +112,37 @@ def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
     class Ended:
         id = "ended"
 
+        def __init__(self, upload):
+            self.session_state, self._fragment_storage, self.cycle = [upload], [upload], self
+
+    class Upload:
+        pass
+
     async def serve():
-        storage, forgotten = MemorySessionStorage(ttl_seconds=0), []
+        storage, forgotten = MemorySessionStorage(), []
         files = MemoryMediaFileStorage("/media"), MemoryUploadedFileManager("/upload")
         monkeypatch.setattr(Runtime, "_instance", None)
         server = Runtime(RuntimeConfig("app.py", *files, session_storage=storage))
         await server.start()
         assert server._get_async_objs().eventloop is asyncio.get_running_loop()
-        storage.save(SessionInfo(None, ended := Ended()))
-        ended = weakref.ref(ended)
-        assert ended()
-        for seconds, times in (0, 0), (tidying.QUIET, 1):
-            monkeypatch.setattr(crowd, "here", crowd.Crowd(iter([0, 0, *[seconds] * 9]).__next__))
-            tidying.tidy(server, lambda: forgotten.append(True))
-            assert not ended() and len(forgotten) == times
+        assert "self._fragment_storage" in inspect.getsource(AppSession.__init__)
+        now = [0]
+        storage._cache = type(storage._cache)(9, 5, timer=lambda: now[0])
+        monkeypatch.setattr(crowd, "here", crowd.Crowd(lambda: now[0]))
+        storage.save(SessionInfo(None, ended := Ended(upload := Upload())))
+        ended, upload = weakref.ref(ended), weakref.ref(upload)
+        tidier = tidying.Tidier(server, lambda: forgotten.append(True))
+        memory.settle()
+
+        def after(seconds):
+            now[0] = seconds
+            tidier.tidy()
+            return bool(upload()), bool(ended()), len(forgotten)
+
+        assert after(1) == (True, True, 0)
+        assert after(6) == (False, True, 0)  # a collection would stall those who are still busy
+        assert after(tidying.LULL) == (False, False, 0)
+        assert after(tidying.QUIET) == after(2 * tidying.QUIET) == (False, False, 1)
         server.stop()
         await server.stopped
 

@@ -25,36 +25,44 @@ def pack(scene: Scene, final: bool = False, still: bool = False) -> bytes:
         picture = replace(act.panels[0], axes=None)
         act = replace(act, steps=act.steps[-1:], panels=[picture], caption=Caption([""]), curves=())
         scene = replace(scene, acts=[act], legend=(), drawable=False)
-    body = bytearray()
-    written: dict[int, Any] = {}  # so that frames which layers share are sent once
+    packer = _Packer(final)
+    timeline = np.unique(np.concatenate([act.steps for act in scene.acts]))
+    head = {**packer.outline(scene), "steps": packer.outline(timeline), "still": still}
+    return zlib.compress(_sized(json.dumps(head).encode()) + packer.body, level=3)
 
-    def outline(value: Any) -> Any:
+
+class _Packer:
+    """A recursive closure would be a cycle, and keep the body until Python's next collection."""
+
+    def __init__(self, final: bool) -> None:
+        self.body, self._final = bytearray(), final
+        self._written: dict[int, Any] = {}  # so that frames which layers share are sent once
+
+    def outline(self, value: Any) -> Any:
         if isinstance(value, Frames):
-            if id(value) not in written:
-                kept = value.array[-1:] if final else value.array
-                written[id(value)] = {**outline(kept), "frames": len(kept), "glide": value.glide}
-            return written[id(value)]
+            if id(value) not in self._written:
+                kept = value.array[-1:] if self._final else value.array
+                playing = {"frames": len(kept), "glide": value.glide}
+                self._written[id(value)] = self.outline(kept) | playing
+            return self._written[id(value)]
         if isinstance(value, np.ndarray):
             small = value.dtype in (np.uint8, bool)
             array = value if small else _as_float32(value)
-            start = len(body)
-            body.extend(array.tobytes() + bytes(-array.nbytes % 4))
+            start = len(self.body)
+            self.body.extend(array.tobytes() + bytes(-array.nbytes % 4))
             return {"start": start, "length": array.size, "bytes": small}
         if type(value) in (list, tuple):
-            return value if not value or isinstance(value[0], str) else list(map(outline, value))
-        if final and isinstance(value, Caption | Readout):
+            is_text = not value or isinstance(value[0], str)
+            return value if is_text else list(map(self.outline, value))
+        if self._final and isinstance(value, Caption | Readout):
             value = replace(value, texts=value.texts[-1:])
         if is_dataclass(value):
             parts = {
-                name: part if type(part) in _PLAIN else outline(part)
+                name: part if type(part) in _PLAIN else self.outline(part)
                 for name, part in vars(value).items()
             }
             return {"kind": type(value).__name__, **parts}
         return value._asdict() if isinstance(value, Axis | Tool) else value
-
-    timeline = np.unique(np.concatenate([act.steps for act in scene.acts]))
-    head = json.dumps({**outline(scene), "steps": outline(timeline), "still": still}).encode()
-    return zlib.compress(_sized(head) + body, level=3)
 
 
 def _as_float32(array: np.ndarray) -> np.ndarray:

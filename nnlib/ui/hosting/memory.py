@@ -20,14 +20,16 @@ def keep_small() -> None:
         glibc.mallopt(_M_MMAP_THRESHOLD, 2**17)
 
 
-def collect() -> None:
-    """Free every dead cycle, such as an ended session.
-
-    What lives on is hidden from Python's own collections, which would stall every viewer on it.
-    """
-    gc.unfreeze()
+def settle() -> None:
+    """Hide all that is alive from Python's own collections, which then stay brief."""
     gc.collect()
     gc.freeze()
+
+
+def collect() -> None:
+    """Free every dead cycle, such as an ended session, even one that had settled."""
+    gc.unfreeze()
+    settle()
 
 
 def give_back() -> None:

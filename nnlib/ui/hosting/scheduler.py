@@ -115,6 +115,7 @@ class Scheduler:
     def forget(self) -> None:
         with self._lock:
             self.cache.clear()
+            self._places.expire()
 
     def _keep(self, key: Hashable, result: Result) -> Result:
         if (size := size_of(result)) <= self.cache.maxsize:

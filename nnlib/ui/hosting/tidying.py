@@ -1,4 +1,4 @@
-"""Give memory back once its viewers have gone. Streamlit does so only when another one leaves."""
+"""Give memory back once its viewers have gone, without holding up those who stay."""
 
 import threading
 from collections.abc import Callable
@@ -8,31 +8,57 @@ from streamlit import runtime
 
 from nnlib.ui.hosting import crowd, memory
 
-EVERY, QUIET = 20, 200  # seconds; after QUIET with no request, the class is over
+EVERY, LULL, QUIET = 1, 20, 200  # seconds; after QUIET with no request, the class is over
+ARRIVALS, DEPARTURES = 30, 200  # sessions, of about 100 KB each
 
 _started = threading.Lock()
 
 
 def start(forget_results: Callable[[], None]) -> None:
     if _started.acquire(blocking=False) and runtime.exists():
-        server = runtime.get_instance()
+        tidier = Tidier(server := runtime.get_instance(), forget_results)
         loop = server._get_async_objs().eventloop  # sessions may be touched only from there
 
         def again() -> None:
             loop.call_later(EVERY, again)
-            tidy(server, forget_results)
+            tidier.tidy()
 
         loop.call_soon_threadsafe(loop.call_later, EVERY, again)
 
 
-def tidy(server: Any, forget_results: Callable[[], None]) -> None:
-    if crowd.here.is_large:  # a collection would hold everyone up
-        return
-    expired = bool(server._session_mgr._session_storage._cache.expire())
-    over = QUIET <= crowd.here.quiet_seconds < QUIET + 2 * EVERY
-    if over:
-        forget_results()
-    if expired or over:
-        memory.collect()
-        server.media_file_mgr.remove_orphaned_files()
-        memory.give_back()
+class Tidier:
+    """Collecting among a thousand sessions stalls them all for half a second, so it is rare."""
+
+    def __init__(self, server: Any, forget_results: Callable[[], None]) -> None:
+        self._server, self._forget_results = server, forget_results
+        self._sessions: dict[str, Any] = {}  # by id, as last seen
+        self._arrivals, self._departures, self._forgotten = 0, 0, False
+
+    def tidy(self) -> None:
+        self._count_sessions()
+        quiet = crowd.here.quiet_seconds
+        over, self._forgotten = quiet >= QUIET and not self._forgotten, quiet >= QUIET
+        if over:
+            self._forget_results()
+        if over or self._departures >= (1 if quiet >= LULL else DEPARTURES):
+            memory.collect()
+            self._server.media_file_mgr.remove_orphaned_files()
+            memory.give_back()
+            self._arrivals = self._departures = 0
+        elif self._arrivals >= ARRIVALS:
+            memory.settle()
+            self._arrivals = 0
+
+    def _count_sessions(self) -> None:
+        manager = self._server._session_mgr
+        manager._session_storage._cache.expire()  # Streamlit waits until another viewer leaves
+        before, self._sessions = (
+            self._sessions,
+            {each.session.id: each.session for each in manager.list_sessions()},
+        )
+        self._arrivals += len(self._sessions.keys() - before.keys())
+        for ended in before.keys() - self._sessions.keys():
+            # Streamlit holds on to the last one that it served, uploads and all.
+            before[ended].session_state.clear()
+            before[ended]._fragment_storage.clear()
+            self._departures += 1

@@ -3,6 +3,8 @@
 import threading
 from importlib import import_module
 
+from threadpoolctl import threadpool_limits
+
 from nnlib.lessons import LESSONS
 from nnlib.ui.hosting import memory
 
@@ -28,6 +30,8 @@ def _warm() -> None:
             preview(lesson.path)
         for module in _SLOW_IMPORTS:
             import_module(module)
+        # After a product, BLAS's other threads would spin on a core that viewers need.
+        threadpool_limits(1, "blas")
         memory.collect()
         memory.give_back()
     finally:
