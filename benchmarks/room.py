@@ -4,7 +4,7 @@ import asyncio
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -18,7 +18,6 @@ DISTINCT_RUNS, EMPTY_SECONDS = 2_000, 300
 
 def main() -> None:
     open_files.allow_many()  # for the clients
-    # A new deployment compiles its kernels, and keeps some of the memory that this takes.
     with (
         tempfile.TemporaryDirectory() as empty,
         driver.serve(environment={"NUMBA_CACHE_DIR": empty}) as server,
@@ -29,9 +28,12 @@ def main() -> None:
 
 
 async def _measure(server: driver.Server) -> None:
-    await wake(server)
+    with peak(server, "compiling"):
+        await wake(server)
     idle = _megabytes(server)
     figure("Memory when idle", idle, unit="MB")
+    with peak(server, "uploads"):
+        await uploads.measure(server)
     with peak(server, "200 phones"):
         await phones.crowd(server)
     with peak(server, "a thousand viewers"):
@@ -40,8 +42,8 @@ async def _measure(server: driver.Server) -> None:
         await hall.drag(room, lone)
     with peak(server, "queues as well"):
         await queues.measure(server)
-    with peak(server, "uploads as well"):
-        await uploads.measure(server)
+    with peak(server, "the largest uploads as well"):
+        await uploads.largest(server)
     with peak(server, f"{DISTINCT_RUNS:,} distinct runs"):
         await _distinct_runs(server, room[:4])
 
@@ -63,7 +65,8 @@ async def wake(server: driver.Server) -> None:
     first = Viewer(server.url, "")
     await first.arrive()
     await first.socket.close()
-    while psutil.Process(server.pid).cpu_percent(1) > 5:  # until it has warmed up
+    process = psutil.Process(server.pid)
+    while process.cpu_percent(1) > 5 or process.children():  # until it has warmed up
         pass
 
 
@@ -82,7 +85,11 @@ def peak(server: driver.Server, name: str) -> Iterator[None]:
 
 
 def _megabytes(server: driver.Server) -> float:
-    return psutil.Process(server.pid).memory_info().rss / 1e6
+    process, total = psutil.Process(server.pid), 0
+    for each in process, *process.children():
+        with suppress(psutil.NoSuchProcess):
+            total += each.memory_info().rss
+    return total / 1e6
 
 
 async def _distinct_runs(server: driver.Server, viewers: list[Viewer]) -> None:

@@ -78,10 +78,14 @@ class Uploader(Viewer):
 
 async def measure(server: driver.Server) -> None:
     await _a_class(server)
-    await _at_the_limit(server, "CSVs", [_csv(99_000, 13) for _ in range(AT_THE_LIMIT)])
-    await _at_the_limit(server, "workbooks", [_workbook(50_000, 12) for _ in range(AT_THE_LIMIT)])
+    await largest(server)
     await _digits(server)
     await _refused(server)
+
+
+async def largest(server: driver.Server) -> None:
+    await _at_the_limit(server, "CSVs", [_csv(99_000, 13) for _ in range(AT_THE_LIMIT)])
+    await _at_the_limit(server, "workbooks", [_workbook(50_000, 12) for _ in range(AT_THE_LIMIT)])
 
 
 async def _a_class(server: driver.Server) -> None:

@@ -6,7 +6,7 @@ import sys
 import pytest
 from hypothesis import settings
 
-from nnlib.ui.hosting import crowd
+from nnlib.ui.hosting import crowd, room
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -16,6 +16,12 @@ settings.load_profile("quick")
 def no_crowd(monkeypatch):
     """Pages that are run in this process come quickly enough to count as a crowd."""
     monkeypatch.setattr(crowd, "here", crowd.Crowd(itertools.count().__next__))
+
+
+@pytest.fixture(autouse=True)
+def no_other_memory(monkeypatch):
+    """This process holds PyTorch and much else that a server does not."""
+    monkeypatch.setattr(room.shared, "resident", lambda: 0)
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ Each entry names the test that checks it, so that an upgrade which moves one fai
 import ast
 import asyncio
 import errno
-import inspect
 import io
 import re
 import subprocess
@@ -28,11 +27,14 @@ from streamlit.runtime.session_manager import SessionInfo
 from streamlit.testing.v1 import AppTest
 
 from nnlib import perceptron
+from nnlib.car.view.screen import Screen
 from nnlib.charts import figures
 from nnlib.engine import weights_file
 from nnlib.engine.compiler import kernel
 from nnlib.engine.simd.vectors import block, load, total
+from nnlib.ui import session
 from nnlib.ui.hosting import crowd, memory, tidying
+from nnlib.ui.state import State
 
 ROOT = Path(__file__).parents[1]
 SOURCE = "app.py", "serve.py", "pages/*.py", "nnlib/**/*.py", "benchmarks/*.py"
@@ -103,8 +105,7 @@ def test_pytorchs_files_still_use_these_words():
 
 @needs(
     "nnlib/ui/hosting/tidying.py",
-    names="streamlit.runtime _get_async_objs _session_mgr _session_storage _cache "
-    "_fragment_storage",
+    names="streamlit.runtime _get_async_objs _session_mgr _session_storage _cache",
 )
 def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
     """Streamlit drops such sessions, and their uploads, only when a later one disconnects."""
@@ -112,8 +113,11 @@ def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
     class Ended:
         id = "ended"
 
-        def __init__(self, upload):
-            self.session_state, self._fragment_storage, self.cycle = [upload], [upload], self
+        def __init__(self, state):
+            self.session_state, self.cycle = (
+                {"session": session.Session(states={"car": state})},
+                self,
+            )
 
     class Upload:
         pass
@@ -125,13 +129,13 @@ def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
         server = Runtime(RuntimeConfig("app.py", *files, session_storage=storage))
         await server.start()
         assert server._get_async_objs().eventloop is asyncio.get_running_loop()
-        assert "self._fragment_storage" in inspect.getsource(AppSession.__init__)
+        assert isinstance(AppSession.session_state, property)
         now = [0]
         storage._cache = type(storage._cache)(9, 5, timer=lambda: now[0])
         monkeypatch.setattr(crowd, "here", crowd.Crowd(lambda: now[0]))
-        storage.save(SessionInfo(None, ended := Ended(upload := Upload())))
-        ended, upload = weakref.ref(ended), weakref.ref(upload)
-        tidier = tidying.Tidier(server, lambda: forgotten.append(True))
+        storage.save(SessionInfo(None, ended := Ended(state := State("car", Screen, {}))))
+        ended, upload = weakref.ref(ended), weakref.ref(state.own(Upload))
+        tidier = tidying.Tidier(server, lambda: forgotten.append(True), session.end)
         memory.settle()
 
         def after(seconds):

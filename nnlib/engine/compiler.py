@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 import numba
 from numba.core.caching import FunctionCache
 
+from nnlib.engine import apart
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath: it would drop NaN checks and let the order of sums vary between machines.
@@ -36,12 +38,16 @@ class _SourceKeyedCache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
+        self.function = function
         self.folders = Path(__file__).parent, Path(inspect.getfile(function)).parent
 
     def key(self, signature: Any) -> tuple:
         return signature, *map(_digest, self.folders)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        if found := super().load_overload(self.key(signature), context):
+            return found
+        apart.here.compile(self.function, signature)
         return super().load_overload(self.key(signature), context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -7,16 +7,15 @@ import streamlit as st
 from nnlib import talks
 from nnlib.lessons import LESSONS, Lesson
 from nnlib.ui import courier, failures, session, work
-from nnlib.ui.hosting import crowd, memory, open_files, tidying, turns, warmup
+from nnlib.ui.hosting import crowd, tidying, turns, warmup
 
 _HOME, _TALK = "pages/home.py", "pages/talk.py"
 _ONWARD: dict[str, Any] = {"icon": ":material/arrow_forward:", "icon_position": "right"}
 
 
 def route() -> None:
-    memory.keep_small()
-    open_files.allow_many()
-    tidying.start(work.forget)
+    warmup.prepare()
+    tidying.start(work.forget, session.end)
     crowd.here.note(session.current().token)
     try:
         with turns.in_turn(), failures.explained():

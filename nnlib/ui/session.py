@@ -9,6 +9,7 @@ import contextlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
@@ -121,6 +122,13 @@ class Session:
 
 def current() -> Session:
     return st.session_state.get("session") or st.session_state.setdefault("session", Session())
+
+
+def end(stored: Any) -> None:
+    """Let go of the uploads in the `st.session_state` of a viewer who has gone for good."""
+    if "session" in stored:
+        for state in stored["session"].states.values():
+            state.drop_parts()
 
 
 def open_home() -> None:

@@ -36,6 +36,9 @@ class State(Generic[Screen]):
         """This viewer's instance of `kind`, in which a fold keeps what no link holds."""
         return self._parts.setdefault((kind, name), kind())
 
+    def drop_parts(self) -> None:
+        self._parts.clear()
+
     def update(self, **changes: Any) -> None:
         """Apply the viewer's own changes, or if one is bad keep everything and say why."""
         before = self.screen

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from nnlib.data.tables import Table
 
 _BULKY_BYTES = 100_000  # unpacked; reading takes about ten times as much, even while it waits
+_LARGE_BYTES = 2 * 10**6  # unpacked
 
 
 class File(NamedTuple):
@@ -48,8 +49,10 @@ def stored(given: work.Done[bytes]) -> Held[File]:
 
     if found := room.shared.find(given.key):
         return found
+    if (unpacked := unpacked_size(given.value)) > _LARGE_BYTES:
+        room.shared.make_way(work.forget)
     raw = room.shared.hold(given.value, object(), len(given.value))  # or it is refused at once
-    file = File(zlib.compress(raw.value, 1), given.key, unpacked_size(raw.value) > _BULKY_BYTES)
+    file = File(zlib.compress(raw.value, 1), given.key, unpacked > _BULKY_BYTES)
     del raw
     return room.shared.hold(file, given.key, len(file.compressed))
 

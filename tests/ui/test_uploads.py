@@ -73,6 +73,15 @@ def test_a_full_server_says_so_loses_nothing_and_has_room_after_a_removal(monkey
     assert not upload(bob, table(3, 6_000)) and "Read 6,000 rows" in bob.text[0].value
 
 
+def test_a_busy_server_refuses_a_large_file_unread_and_takes_a_small_one(monkeypatch, readings):
+    monkeypatch.setattr(room.shared, "resident", lambda: room.BUSY_BYTES + 1)
+    app = opened("perceptron", {}, "Your data")
+    assert not upload(app, table(4))
+    small = screen(app).table
+    assert "no room for a file this large" in upload(app, b"1000000,2000000,3000000\n" * 90_000)
+    assert screen(app).table == small and len(readings) == 1
+
+
 def test_streamlit_keeps_no_copy_of_a_file_that_was_taken():
     def page():
         import streamlit as st

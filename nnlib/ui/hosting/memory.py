@@ -5,10 +5,11 @@ import gc
 import platform
 from functools import cache
 
+import psutil
+
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
-@cache
 def keep_small() -> None:
     import pyarrow
 
@@ -18,6 +19,10 @@ def keep_small() -> None:
         glibc.mallopt(_M_ARENA_MAX, 2)
         # Large buffers stay out of the heap, where cached results would pin the holes they leave.
         glibc.mallopt(_M_MMAP_THRESHOLD, 2**17)
+
+
+def resident() -> int:
+    return psutil.Process().memory_info().rss
 
 
 def settle() -> None:

@@ -12,6 +12,7 @@ from nnlib.ui.hosting import memory
 Value = TypeVar("Value")
 
 ROOM_BYTES = 70 * 10**6
+BUSY_BYTES = 560 * 10**6  # resident; work on a large table must still fit under 690 MB
 _SMALL, _KEPT_FOR_SMALL = 1 / 400, 1 / 16  # shares of it, so that large files shut nobody out
 
 
@@ -41,8 +42,10 @@ class Keeper(Protocol):
 
 
 class Room:
-    def __init__(self, size: int = ROOM_BYTES) -> None:
-        self.size, self._lock = size, threading.Lock()
+    def __init__(
+        self, size: int = ROOM_BYTES, resident: Callable[[], int] = memory.resident
+    ) -> None:
+        self.size, self.resident, self._lock = size, resident, threading.Lock()
         self._held = WeakValueDictionary[Hashable, Held]()
         self._keepers = WeakSet[Keeper]()
 
@@ -59,6 +62,19 @@ class Room:
                 raise Full("The server is full of other uploads. Try again in a few minutes.")
             self._held[key] = held = Held(value, key, size)
             return held
+
+    def make_way(self, forget_results: Callable[[], None]) -> None:
+        """For a large file. Viewers take memory too, so this looks at the whole process."""
+        with self._lock:
+            for free in memory.collect, forget_results:
+                if self.resident() > BUSY_BYTES:
+                    free()
+                    memory.give_back()
+            if self.resident() > BUSY_BYTES:
+                raise Full(
+                    "The server is full, and has no room for a file this large. "
+                    "Try a smaller one, or again when fewer people are here."
+                )
 
     def watch(self, keeper: Keeper) -> None:
         """What it does not have on screen gives way to new uploads, the oldest first."""

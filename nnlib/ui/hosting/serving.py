@@ -7,13 +7,12 @@ import streamlit as st
 from streamlit import cli_util
 from streamlit.web.server import server_util
 
-from nnlib.ui.hosting import memory, open_files, warmup
+from nnlib.ui.hosting import warmup
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    memory.keep_small()
-    open_files.allow_many()
+    warmup.prepare()
     warmup.start()
     if not st.get_option("server.headless"):
         _open_browser()

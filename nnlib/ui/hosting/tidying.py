@@ -14,9 +14,9 @@ ARRIVALS, DEPARTURES = 30, 200  # sessions, of about 100 KB each
 _started = threading.Lock()
 
 
-def start(forget_results: Callable[[], None]) -> None:
+def start(forget_results: Callable[[], None], end: Callable[[Any], None]) -> None:
     if _started.acquire(blocking=False) and runtime.exists():
-        tidier = Tidier(server := runtime.get_instance(), forget_results)
+        tidier = Tidier(server := runtime.get_instance(), forget_results, end)
         loop = server._get_async_objs().eventloop  # sessions may be touched only from there
 
         def again() -> None:
@@ -29,8 +29,10 @@ def start(forget_results: Callable[[], None]) -> None:
 class Tidier:
     """Collecting among a thousand sessions stalls them all for half a second, so it is rare."""
 
-    def __init__(self, server: Any, forget_results: Callable[[], None]) -> None:
-        self._server, self._forget_results = server, forget_results
+    def __init__(
+        self, server: Any, forget_results: Callable[[], None], end: Callable[[Any], None]
+    ) -> None:
+        self._server, self._forget_results, self._end = server, forget_results, end
         self._sessions: dict[str, Any] = {}  # by id, as last seen
         self._arrivals, self._departures, self._forgotten = 0, 0, False
 
@@ -58,7 +60,5 @@ class Tidier:
         )
         self._arrivals += len(self._sessions.keys() - before.keys())
         for ended in before.keys() - self._sessions.keys():
-            # Streamlit holds on to the last one that it served, uploads and all.
-            before[ended].session_state.clear()
-            before[ended]._fragment_storage.clear()
+            self._end(before[ended].session_state)  # Streamlit holds on to the last that it served
             self._departures += 1

@@ -1,17 +1,27 @@
 """Compile the kernels and do slow imports in the background, so that only a first viewer waits."""
 
 import threading
+from functools import cache
 from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
+from nnlib.engine import apart
 from nnlib.lessons import LESSONS
-from nnlib.ui.hosting import memory
+from nnlib.ui.hosting import memory, open_files
 
 _SLOW_IMPORTS = "scipy.optimize", "scipy.ndimage", "nnlib.data.tables", "segno"
 
 finished = threading.Event()
 _started = threading.Lock()
+
+
+@cache
+def prepare() -> None:
+    """Before a new server does anything else."""
+    memory.keep_small()
+    open_files.allow_many()
+    apart.here.wanted = True
 
 
 def start() -> None:
@@ -36,3 +46,4 @@ def _warm() -> None:
         memory.give_back()
     finally:
         finished.set()
+        apart.here.finish()

@@ -1,6 +1,6 @@
 import pytest
 
-from nnlib.ui.hosting.room import Full, Keep, Room
+from nnlib.ui.hosting.room import BUSY_BYTES, Full, Keep, Room
 
 
 class Viewer:
@@ -65,3 +65,16 @@ def test_nothing_is_given_up_in_vain():
     with pytest.raises(Full):
         room.hold("a", 5, 501)
     assert list(ann.things) == [1, 2, 3]
+
+
+def test_a_large_file_needs_room_in_the_whole_process():
+    cache, others = [30], [BUSY_BYTES - 30]
+    room = Room(resident=lambda: sum(cache + others))
+    room.make_way(cache.clear)
+    assert cache
+    others.append(30)
+    room.make_way(cache.clear)
+    assert not cache
+    others.append(1)
+    with pytest.raises(Full, match="no room for a file this large"):
+        room.make_way(cache.clear)
