@@ -46,7 +46,7 @@ class Apart:
 def serve() -> None:
     from nnlib.engine.compiler import kernel
 
-    while sys.stdin.buffer.peek():
+    while True:  # until the pipe is closed
         module, name, signature = pickle.load(sys.stdin.buffer)
         function = getattr(import_module(module), name)
         kernel(getattr(function, "py_func", function)).compile(signature)

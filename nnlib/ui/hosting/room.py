@@ -70,7 +70,7 @@ class Room:
                 if self.resident() > BUSY_BYTES:
                     free()
                     memory.give_back()
-            if self.resident() > BUSY_BYTES:
+            if not self._bring_down_to(self._taken() + BUSY_BYTES - self.resident()):
                 raise Full(
                     "The server is full, and has no room for a file this large. "
                     "Try a smaller one, or again when fewer people are here."

@@ -75,6 +75,11 @@ def test_a_large_file_needs_room_in_the_whole_process():
     others.append(30)
     room.make_way(cache.clear)
     assert not cache
-    others.append(1)
+    viewer = Viewer(room)
+    viewer.bring(1, 10)
+    viewer.bring(2, 10)
+    others.append(10)
+    room.make_way(cache.clear)
+    assert list(viewer.things) == [2]
     with pytest.raises(Full, match="no room for a file this large"):
         room.make_way(cache.clear)

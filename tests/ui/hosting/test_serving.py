@@ -13,7 +13,7 @@ import streamlit as st
 
 from benchmarks import driver
 from benchmarks.fetching import fetch
-from nnlib.ui.hosting import memory, serving, static_files, warmup
+from nnlib.ui.hosting import serving, static_files, warmup
 
 FOLDER = Path(st.__file__).with_name("static")
 PLOTLY = next(FOLDER.glob("static/js/PlotlyChart.*.js")).relative_to(FOLDER).as_posix()
@@ -133,7 +133,7 @@ def test_a_crowd_with_many_different_requests_has_a_file_compressed_once(monkeyp
 def test_the_server_warms_up_and_opens_a_browser_as_it_starts(monkeypatch, options, opened):
     done = []
     monkeypatch.setattr(st, "get_option", ({"browser.serverAddress": "localhost"} | options).get)
-    monkeypatch.setattr(memory, "keep_small", lambda: done.append("small"))
+    monkeypatch.setattr(warmup, "prepare", lambda: done.append("prepare"))
     monkeypatch.setattr(warmup, "start", lambda: done.append("warm"))
     monkeypatch.setattr(
         "streamlit.cli_util.open_browser", lambda url: done.append(urlsplit(url).hostname)
@@ -141,6 +141,6 @@ def test_the_server_warms_up_and_opens_a_browser_as_it_starts(monkeypatch, optio
 
     async def start():
         async with serving.lifespan(None):
-            assert done == ["small", "warm", *opened]
+            assert done == ["prepare", "warm", *opened]
 
     asyncio.run(start())
