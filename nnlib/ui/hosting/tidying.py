@@ -9,7 +9,7 @@ from streamlit import runtime
 from nnlib.ui.hosting import crowd, memory
 
 EVERY, LULL, QUIET = 1, 20, 200  # seconds; after QUIET with no request, the class is over
-ARRIVALS, DEPARTURES = 30, 200  # sessions, of about 100 KB each
+ARRIVALS, DEPARTURES = 30, 500  # sessions, of about 100 KB each
 
 _started = threading.Lock()
 
