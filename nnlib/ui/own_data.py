@@ -12,7 +12,7 @@ from nnlib.data.survey import Choices, Outline, Survey
 from nnlib.errors import InputError
 from nnlib.settings import Control
 from nnlib.ui import controls, session, table_files, uploads, work
-from nnlib.ui.hosting.room import Held
+from nnlib.ui.hosting.room import Held, Keep
 from nnlib.ui.screen import BaseScreen
 from nnlib.ui.state import State
 from nnlib.ui.table_files import File, Unopened
@@ -20,7 +20,7 @@ from nnlib.ui.table_files import File, Unopened
 Result = TypeVar("Result")
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
     """The last table that the viewer brought, and how they want it read."""
 
@@ -42,6 +42,10 @@ class Draft:
             self.survey = table_files.surveyed(self.file.value, self.choices, needs.curve, status)
             self.surveyed, self.accepted = self.choices, False
         return self.survey.value
+
+    def keeps(self) -> list[Keep]:
+        """The fold shows it even while it is set aside, so it never gives way."""
+        return [Keep(0, [held.key for held in (self.file, self.survey) if held], None)]
 
     def doubts(self, outline: Outline) -> bool:
         """Whether the label is still only a guess."""
@@ -73,7 +77,7 @@ def table(state: State, screen: BaseScreen | None = None) -> work.Done[Unopened]
     if not (upload := uploads.current(state, "table", screen)):
         return None
     file, hints = upload.file, upload.draft.choices.hints
-    return work.Done(Unopened(file, hints, upload.outline.names), (file.digest, hints), file.bulky)
+    return work.Done(Unopened(file, hints, upload.outline.names), (file.digest, hints), file.bulk)
 
 
 def draft_in_use(state: State) -> Draft | None:
@@ -86,11 +90,11 @@ def in_turn(build: Callable[[], Result]) -> Callable[[], Result]:
     viewer = session.current()
     state = viewer.states.get(viewer.page or "")
     has_table = state and "table" in state.screen.WORK
-    bulky = work.is_bulky([dataset(state), table(state)] if state and has_table else [])
+    bulk = work.bulk_of([dataset(state), table(state)] if state and has_table else [])
 
     def queue_and_build() -> Result:
         built: list[Result] = []
-        work.unseen(lambda: built.append(build()), bulky)
+        work.unseen(lambda: built.append(build()), bulk)
         return built.pop()
 
     return queue_and_build

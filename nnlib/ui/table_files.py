@@ -11,26 +11,26 @@ from nnlib.progress import Progress, portion, unwatched
 from nnlib.ui import work
 from nnlib.ui.hosting import memory, room
 from nnlib.ui.hosting.room import Held
-from nnlib.ui.hosting.scheduler import size_of
+from nnlib.ui.hosting.scheduler import Bulk, size_of
 
 if TYPE_CHECKING:
     from nnlib.data.tables import Table
 
-_BULKY_BYTES = 100_000  # unpacked; reading takes about ten times as much, even while it waits
-_LARGE_BYTES = 2 * 10**6  # unpacked
+# Unpacked. Reading takes about ten times as much, even while it waits.
+_MEDIUM_BYTES, _LARGE_BYTES = 100_000, 2 * 10**6
 
 
 class File(NamedTuple):
     compressed: bytes
     digest: Hashable
-    bulky: bool
+    bulk: Bulk
 
     def raw(self) -> bytes:
         return zlib.decompress(self.compressed)
 
     @property
     def done(self) -> work.Done["File"]:
-        return work.Done(self, self.digest, self.bulky)
+        return work.Done(self, self.digest, self.bulk)
 
 
 class Unopened(NamedTuple):
@@ -49,10 +49,11 @@ def stored(given: work.Done[bytes]) -> Held[File]:
 
     if found := room.shared.find(given.key):
         return found
-    if (unpacked := unpacked_size(given.value)) > _LARGE_BYTES:
+    size = unpacked_size(given.value)
+    if (bulk := Bulk((size > _MEDIUM_BYTES) + (size > _LARGE_BYTES))) == Bulk.LARGE:
         room.shared.make_way(work.forget)
     raw = room.shared.hold(given.value, object(), len(given.value))  # or it is refused at once
-    file = File(zlib.compress(raw.value, 1), given.key, unpacked > _BULKY_BYTES)
+    file = File(zlib.compress(raw.value, 1), given.key, bulk)
     del raw
     return room.shared.hold(file, given.key, len(file.compressed))
 

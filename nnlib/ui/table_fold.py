@@ -33,6 +33,7 @@ def fold(state: State, needs: Needs) -> None:
     if draft.shown != state.screen.table and in_use:
         draft.become(in_use)  # Undo or Back has brought another reading
     draft.shown = state.screen.table
+    room.shared.watch(draft)
     _sources(state, draft)
     if draft.refusal:
         failures.show(f"{draft.refusal} {_UNCHANGED}")

@@ -17,11 +17,12 @@ from nnlib.data import Dataset
 from nnlib.progress import Progress, portion
 from nnlib.settings import BaseSettings
 from nnlib.ui.hosting import memory, turns, warmup
-from nnlib.ui.hosting.scheduler import Scheduler
+from nnlib.ui.hosting.scheduler import Bulk, Scheduler
 
 Result = TypeVar("Result")
 _SHOW_PROGRESS_AFTER, _PROGRESS_EVERY = 0.6, 0.2  # seconds
-_BULKY_VALUES = 600_000  # work on a dataset takes about 16 bytes for each
+_LARGE_VALUES = 600_000  # work on a dataset takes about 16 bytes for each
+_HEAD_START = 86_400  # seconds, in a queue, for whoever a whole room is watching
 
 _scheduler = Scheduler()
 _spare_check = ContextVar[Callable[[], None] | None]("spare_check", default=None)
@@ -33,7 +34,7 @@ class Done(Generic[Result]):
 
     value: Result
     key: Hashable
-    bulky: bool = False  # so is any work on it
+    bulk: Bulk = Bulk.SMALL  # also of any work on it
 
 
 def compute(
@@ -45,8 +46,8 @@ def compute(
 
     Work on a bulky argument needs much memory, and waits until no other such work is running.
     """
-    key, bulky = key_for(function, *arguments), is_bulky(arguments)
-    return Done(_scheduled(key, partial(_call, function, arguments), status, bulky), key, bulky)
+    key, bulk = key_for(function, *arguments), bulk_of(arguments)
+    return Done(_scheduled(key, partial(_call, function, arguments), status, bulk), key, bulk)
 
 
 def part(function: Callable[..., Result], *arguments: Any, progress: Progress) -> Result:
@@ -55,17 +56,17 @@ def part(function: Callable[..., Result], *arguments: Any, progress: Progress) -
     return _scheduler.part(key, partial(_call, function, arguments, progress))
 
 
-def unseen(work: Callable[[], object], bulky: bool) -> None:
+def unseen(work: Callable[[], object], bulk: Bulk) -> None:
     """Do `work` in its turn, from a thread that has no page."""
-    _scheduler.compute(object(), lambda _: work(), lambda *_: None, bulky)
+    _scheduler.compute(object(), lambda _: work(), lambda *_: None, bulk)
 
 
-def is_bulky(argument: Any) -> bool:
+def bulk_of(argument: Any) -> Bulk:
     if isinstance(argument, list | tuple):
-        return any(map(is_bulky, argument))
-    if isinstance(argument, Dataset):
-        return argument.points.size > _BULKY_VALUES
-    return isinstance(argument, Done) and argument.bulky
+        return max(map(bulk_of, argument), default=Bulk.SMALL)
+    if isinstance(argument, Dataset) and argument.points.size > _LARGE_VALUES:
+        return Bulk.LARGE
+    return argument.bulk if isinstance(argument, Done) else Bulk.SMALL
 
 
 def key_for(function: Callable, *arguments: Any) -> bytes:
@@ -83,17 +84,17 @@ def compute_each(function: Callable[..., Result], requests: Sequence[tuple]) -> 
             results.append(_scheduler.part(key, partial(_call, function, arguments, share)))
         return results
 
-    return _scheduled(_digest(keys), work, st.empty(), is_bulky(requests))
+    return _scheduled(_digest(keys), work, st.empty(), bulk_of(requests))
 
 
 def _scheduled(
     key: bytes,
     work: Callable[[Progress], Result],
     status: DeltaGenerator | None,
-    bulky: bool,
+    bulk: Bulk,
 ) -> Result:
     if check := _spare_check.get():
-        return _scheduler.compute(key, work, lambda *_: check(), bulky, spare=True)
+        return _scheduler.compute(key, work, lambda *_: check(), bulk, spare=True)
     show_at, shown = time.monotonic() + _SHOW_PROGRESS_AFTER, None
 
     def watch(share_done: float, ahead: int) -> None:
@@ -109,15 +110,21 @@ def _scheduled(
         if status and not warmup.finished.is_set():
             waking.enter_context(status)
             waking.enter_context(st.spinner("Waking up: compiling the engine…", show_time=True))
-        result = _scheduler.compute(key, work, watch, bulky)
+        result = _scheduler.compute(key, work, watch, bulk, since=_asked_at())
     turns.step_back()
     if status and shown:
         status.empty()
     return result
 
 
+def _asked_at() -> float:
+    """A page with two long jobs queues once, and a lecturer goes first."""
+    presenting = getattr(st.session_state.get("session"), "presenting", False)
+    return turns.began() - _HEAD_START * presenting
+
+
 def _call(function: Callable[..., Result], arguments: tuple, progress: Progress) -> Result:
-    if is_bulky(arguments):
+    if bulk_of(arguments):
         memory.give_back()  # its large buffers cannot use the holes that the last job left
     values = _value_of(arguments)
     return function(*values, progress=progress) if _reports(function) else function(*values)

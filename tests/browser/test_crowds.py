@@ -7,9 +7,22 @@ from playwright.sync_api import expect
 
 from benchmarks import driver
 
-ALWAYS_CROWDED = (
-    "from nnlib.ui.hosting import crowd; from streamlit.web import cli;crowd.LARGE = -1; cli.main()"
-)
+pytestmark = pytest.mark.slow
+
+# Its heaviest runs repeat until their viewer leaves, so that no test races them.
+ALWAYS_CROWDED = """
+from streamlit.web import cli
+from nnlib.ui import work
+from nnlib.ui.hosting import crowd
+
+def call(function, arguments, progress, once=work._call):
+    while any(getattr(each, "steps", 0) == 200_000 for each in arguments):
+        once(function, arguments, progress)
+    return once(function, arguments, progress)
+
+crowd.LARGE, work._call = -1, call
+cli.main()
+"""
 HEAVIEST = "classifier?hidden=64,64,64,64,64,64&steps=200000&activation=tanh"
 BUSY = "The server is busy"
 
@@ -66,3 +79,9 @@ def test_long_runs_queue_and_each_viewer_sees_their_place_fall(visit, server):
     viewers[0].page.close()
     viewers[1].sees("Working…")
     viewers[2].sees("number 1 in the queue")
+    expect(viewers[2].page.get_by_role("button", name="Stop")).to_have_count(0)
+
+    lecturer = visit("classifier")
+    lecturer.page.goto(f"{server.url}/{HEAVIEST}&seed=9&present=1")
+    lecturer.sees("number 1 in the queue")
+    viewers[2].sees("number 2 in the queue")

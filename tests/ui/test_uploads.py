@@ -73,6 +73,18 @@ def test_a_full_server_says_so_loses_nothing_and_has_room_after_a_removal(monkey
     assert not upload(bob, table(3, 6_000)) and "Read 6,000 rows" in bob.text[0].value
 
 
+def test_a_table_that_was_set_aside_is_not_taken_in_vain(monkeypatch):
+    monkeypatch.setattr(room, "shared", room.Room(450_000))
+    ann, bob = (opened("perceptron", {}, "Your data") for _ in range(2))
+    assert not upload(ann, table(5, 6_000))
+    hers, state = screen(ann).table, ann.session_state["session"].states["perceptron"]
+    state.update(table="")
+    ann.run()
+    assert "The server is full" in upload(bob, table(6, 6_000))
+    state.update(table=hers)
+    assert not ann.run().warning and screen(ann).table == hers
+
+
 def test_a_busy_server_refuses_a_large_file_unread_and_takes_a_small_one(monkeypatch, readings):
     monkeypatch.setattr(room.shared, "resident", lambda: room.BUSY_BYTES + 1)
     app = opened("perceptron", {}, "Your data")

@@ -14,6 +14,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, TypeVar
 
 from cachetools import LRUCache, TTLCache
@@ -31,7 +32,13 @@ QUICK_SLOTS, SPARE_SLOTS = 2, 2
 BRIEF_SECONDS, QUICK_SECONDS, LONG_SECONDS = 0.03, 0.4, 2.0  # of processor time still to come
 _SAMPLE_SECONDS = 0.02  # of work, before its pace means anything
 _POLL_SECONDS = 0.1
-_PLACE_SECONDS = 5  # for which a place in a queue is kept, since any click runs the page anew
+_PLACE_SECONDS = 60  # for which a place in a queue is kept, since any click runs the page anew
+
+
+class Bulk(IntEnum):
+    """How much memory a job needs. Above the least, jobs of one bulk go one by one."""
+
+    SMALL, MEDIUM, LARGE = range(3)
 
 
 def size_of(value: Any) -> int:
@@ -49,7 +56,7 @@ class _MustWait(BaseException):
 
 @dataclass
 class _Job:
-    bulky: bool
+    bulk: Bulk
     since: float  # when it was first asked for
     seconds: float  # the most that it was ever forecast to need
     viewers: int = 0  # who wait for it; with none, it is spare
@@ -69,23 +76,26 @@ class Scheduler:
         self._places: TTLCache = TTLCache(1_000, _PLACE_SECONDS)
         self._quick = {BRIEF_SECONDS: Lane(QUICK_SLOTS), QUICK_SECONDS: Lane(QUICK_SLOTS)}
         self._slow = {LONG_SECONDS: Lane(1), math.inf: Lane(1)}
-        self._bulky, self._spare = Lane(1), Lane(SPARE_SLOTS)
+        self._bulky = {Bulk.MEDIUM: Lane(1), Bulk.LARGE: Lane(1)}
+        self._spare = Lane(SPARE_SLOTS)
 
     def compute(
         self,
         key: Hashable,
         work: Callable[[Progress], Result],
         watch: Watch,
-        bulky: bool = False,
+        bulk: Bulk = Bulk.SMALL,
         spare: bool = False,
+        since: float = math.inf,
     ) -> Result:
-        """`work`'s result, cached under `key`. `bulky` jobs need much memory, so go one by one."""
+        """`work`'s result, cached under `key`. In a queue it counts as asked for at `since`."""
         while True:
             with self._lock:
                 if key in self.cache:
                     return self.cache[key][0]
                 if ours := key not in self._jobs:
-                    self._jobs[key] = _Job(bulky, *self._places.pop(key, (time.monotonic(), 0)))
+                    kept, seconds = self._places.pop(key, (time.monotonic(), 0))
+                    self._jobs[key] = _Job(bulk, min(since, kept), seconds)
                 job = self._jobs[key]
                 job.viewers += not spare
 
@@ -138,8 +148,8 @@ class Scheduler:
 
     def _place_for(self, job: _Job) -> tuple[Lane, float]:
         """Its lane and its rank there. Long previews come after all others."""
-        if job.bulky:
-            return self._bulky, job.since if job.viewers else math.inf
+        if job.bulk:
+            return self._bulky[job.bulk], job.since if job.viewers else math.inf
         if not job.viewers:
             return self._spare, job.since if job.seconds <= QUICK_SECONDS else math.inf
         lanes = self._quick | self._slow

@@ -21,6 +21,12 @@ def in_turn() -> Iterator[None]:
         _own.ticket = None
 
 
+def began() -> float:
+    """When this thread's page was asked for."""
+    ticket = getattr(_own, "ticket", None) or Ticket()
+    return ticket.rank
+
+
 def step_aside() -> None:
     """End this thread's turn, because it is about to train or wait."""
     if ticket := getattr(_own, "ticket", None):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from nnlib.ui.hosting.scheduler import QUICK_SLOTS, Scheduler
+from nnlib.ui.hosting.scheduler import QUICK_SLOTS, Bulk, Scheduler
 
 PATIENCE = 30  # seconds; only a deadlock waits this long
 
@@ -59,8 +59,10 @@ def test_work_stops_with_its_viewer_and_passes_to_one_who_still_waits():
         first.result()
 
 
-@pytest.mark.parametrize(("bulky", "most"), [(False, QUICK_SLOTS), (True, 1)])
-def test_work_at_once_is_bounded(bulky, most):
+@pytest.mark.parametrize(
+    ("bulk", "most"), [(Bulk.SMALL, QUICK_SLOTS), (Bulk.MEDIUM, 1), (Bulk.LARGE, 1)]
+)
+def test_work_at_once_is_bounded(bulk, most):
     scheduler, running, seen = Scheduler(), [], []
 
     def work(progress):
@@ -72,11 +74,12 @@ def test_work_at_once_is_bounded(bulky, most):
             progress(0.5)
 
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda key: scheduler.compute(key, work, unwatched, bulky), range(8)))
+        list(pool.map(lambda key: scheduler.compute(key, work, unwatched, bulk), range(8)))
     assert len(seen) == 24 and max(seen) <= most
 
 
-def test_bulky_work_does_not_hold_up_quick_work():
+@pytest.mark.parametrize("smaller", [Bulk.SMALL, Bulk.MEDIUM])
+def test_work_on_a_large_table_does_not_hold_up_smaller_work(smaller):
     scheduler, started, release = Scheduler(), threading.Event(), threading.Event()
 
     def work(progress):
@@ -84,9 +87,11 @@ def test_bulky_work_does_not_hold_up_quick_work():
         return release.wait(PATIENCE)
 
     with ThreadPoolExecutor(3) as pool:
-        slow = [pool.submit(scheduler.compute, key, work, unwatched, True) for key in range(3)]
+        slow = [
+            pool.submit(scheduler.compute, key, work, unwatched, Bulk.LARGE) for key in range(3)
+        ]
         started.wait(PATIENCE)
-        scheduler.compute("quick", lambda _: release.set(), unwatched)
+        scheduler.compute("quick", lambda _: release.set(), unwatched, smaller)
     assert all(each.result() for each in slow)
 
 
@@ -147,7 +152,7 @@ class Room:
             change(*arguments)
             self.changed.notify_all()
 
-    def ask(self, name, seconds, spare=False):
+    def ask(self, name, seconds, **options):
         def work(progress):
             self.change(self.holding.add, name)
             try:
@@ -166,7 +171,7 @@ class Room:
                 raise InterruptedError
 
         self.places.pop(name, None)
-        asked = self.pool.submit(self.scheduler.compute, name, work, watch, spare=spare)
+        asked = self.pool.submit(self.scheduler.compute, name, work, watch, **options)
         self.until(lambda: self.places.get(name) or name in self.working)
         return asked
 
@@ -194,6 +199,14 @@ def test_shorter_work_passes_the_queue(room):
     room.released |= {"a second", "a moment"}
     assert room.ask("a second", 1).result() and room.ask("a moment", 0.1).result()
     assert room.working == [0, "a second", "a moment"]
+
+
+def test_work_that_was_asked_for_earlier_goes_next_and_stops_nobody(room):
+    for seat in range(4):
+        room.ask(seat, 10)
+    room.ask("earlier", 10, since=0)
+    room.until(lambda: room.places[3] == 4)
+    assert room.places["earlier"] == 1 and room.holding == {0}
 
 
 def test_a_viewer_whose_page_runs_again_keeps_their_place(room):
