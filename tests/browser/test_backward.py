@@ -1,8 +1,11 @@
 """The backward stage, and the perceptron's hidden target and saved models."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.files import table
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_error_flows_back_and_a_link_keeps_the_beat(visit):

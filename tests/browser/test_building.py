@@ -7,6 +7,8 @@ from benchmarks import driver
 from nnlib import classifier
 from nnlib.wording import number
 
+pytestmark = pytest.mark.slow
+
 # Where the first item with these ids is, across the second panel.
 PLACE = """({player}, [pick, ids]) => {
   const layer = player.view.boxes[1].panel.layers.find((each) => each.pick === pick);

@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from nnlib import car
 from nnlib.car.brains import brain_bytes
+
+pytestmark = pytest.mark.slow
 
 
 def choose(viewer, name, option):

@@ -9,6 +9,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 from benchmarks import driver
 from tests.browser import other_browsers
 
+pytestmark = pytest.mark.slow
+
 STAGE = ".stage[data-scene]"
 SLIDER = "[role=slider], input[type=range]:not(.scrubber)"
 FIND = """

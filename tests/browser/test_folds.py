@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from tests.browser.files import MARKUP, table
 
+pytestmark = pytest.mark.slow
+
 
 def test_editing_weights_keeps_good_cells_and_names_a_bad_one(visit):
     viewer = visit("forward")

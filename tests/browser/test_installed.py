@@ -5,9 +5,12 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
+
+pytestmark = pytest.mark.slow
 
 SCRIPTS = Path(os.environ.get("INSTALLED_SCRIPTS", sysconfig.get_path("scripts")))
 NOTEBOOK = """

@@ -8,6 +8,8 @@ from benchmarks import driver
 from nnlib.data import drawing
 from tests.browser.files import table
 
+pytestmark = pytest.mark.slow
+
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 MARKS = """([x, y]) => {
   const box = document.querySelector("[role=tabpanel] .shapelayer path")?.getBoundingClientRect();

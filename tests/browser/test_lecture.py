@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
 from nnlib import talks
 from tests.browser.test_own_talks import open_offline
+
+pytestmark = pytest.mark.slow
 
 SLIDES = talks.built_in().slides
 # What each reveal says, of the figures that it quotes, in its own order.

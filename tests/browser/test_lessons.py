@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from benchmarks import driver
 
+pytestmark = pytest.mark.slow
+
 SLIDERS = {
     "perceptron": ["Learning rate", "Steps"],
     "forward": ["Input 0", "Input 1", "Hidden size", "Depth"],

@@ -13,6 +13,8 @@ from benchmarks import driver
 from nnlib import classifier, perceptron, talks
 from nnlib.wording import percent
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = '<img src="http://127.0.0.1:9/x" onerror="ran=1"></script><script>ran=1</script>'
 TALK = talks.Talk(
     f"[x](y) {HOSTILE[:40]}",

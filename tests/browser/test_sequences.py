@@ -21,6 +21,8 @@ from nnlib.lessons import LESSONS
 from tests.browser.files import table, two_columns
 from tests.screens import opened, stage_options
 
+pytestmark = pytest.mark.slow
+
 TITLES = {lesson.path: lesson.title for lesson in LESSONS}
 WORK = (
     "points",

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from benchmarks.driver import LESSONS
 
+pytestmark = pytest.mark.slow
+
 COUNT_FRAMES = """() => new Promise((resolve) => {
   const request = window.requestAnimationFrame, asked = [];
   window.requestAnimationFrame = (callback) => (asked.push(callback.toString()), request(callback));

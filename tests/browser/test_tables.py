@@ -3,7 +3,10 @@
 import io
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 ROWS = [[at + 1, "FM"[at % 2], 20 + 7 * at % 31, f"{at % 9}%", int(at % 5 < 2)] for at in range(40)]
 SHOP = [["CustomerId", "gender", "age", "share", "bought"], *ROWS]

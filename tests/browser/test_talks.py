@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from benchmarks import driver
 
+pytestmark = pytest.mark.slow
+
 
 def step(viewer):
     return viewer.stage.locator(".step")

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import re
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,6 +19,12 @@ from nnlib.ui.hosting import serving, static_files, warmup
 FOLDER = Path(st.__file__).with_name("static")
 PLOTLY = next(FOLDER.glob("static/js/PlotlyChart.*.js")).relative_to(FOLDER).as_posix()
 FONT = next(FOLDER.glob("static/media/Material*.woff2")).relative_to(FOLDER).as_posix()
+
+
+def run_apart(coroutine):
+    """Playwright may have a loop running in this thread."""
+    with ThreadPoolExecutor(1) as apart:
+        return apart.submit(asyncio.run, coroutine).result()
 
 
 @pytest.fixture(scope="module")
@@ -90,9 +97,9 @@ def test_the_benchmarks_client_reads_whole_replies_and_notices_a_wrong_one(serve
             connection.close()
 
     files = [(f"/our/lab/{path}", 200) for path in ("car", PLOTLY, FONT, "_stcore/health")] * 5
-    asyncio.run(fetch_and_close(files))
+    run_apart(fetch_and_close(files))
     with pytest.raises(RuntimeError, match="404"):
-        asyncio.run(fetch_and_close([("/our/lab/car/_stcore/health", 200)]))
+        run_apart(fetch_and_close([("/our/lab/car/_stcore/health", 200)]))
 
 
 def test_a_crowd_with_many_different_requests_has_a_file_compressed_once(monkeypatch):
@@ -115,7 +122,7 @@ def test_a_crowd_with_many_different_requests_has_a_file_compressed_once(monkeyp
         await asyncio.gather(*(files(scope, None, send) for scope in scopes))
 
     monkeypatch.setattr(gzip, "compress", compress)
-    asyncio.run(crowd())
+    run_apart(crowd())
     assert bodies == [b"small"] * 50
     assert len(threads) == 1 and threads[0] is not threading.current_thread()
 
@@ -143,4 +150,4 @@ def test_the_server_warms_up_and_opens_a_browser_as_it_starts(monkeypatch, optio
         async with serving.lifespan(None):
             assert done == ["prepare", "warm", *opened]
 
-    asyncio.run(start())
+    run_apart(start())
