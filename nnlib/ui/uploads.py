@@ -1,6 +1,7 @@
 """Files that a viewer brings. They stay in the session, and the screen holds only their names."""
 
 import hashlib
+import io
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -142,7 +143,8 @@ def uploader(
         shelf.refusal = message, state.screen
 
     def receive() -> None:
-        if file := st.session_state[key]:
+        # A quick second run names the same file, which the first has taken.
+        if isinstance(file := st.session_state[key], io.BytesIO):
             # Streamlit's copy is in no budget. Its x would also look like replacing the file.
             shelf.refusal, shelf.taken = None, shelf.taken + 1
             with failures.explained(refuse):

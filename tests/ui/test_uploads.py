@@ -94,6 +94,29 @@ def test_a_busy_server_refuses_a_large_file_unread_and_takes_a_small_one(monkeyp
     assert screen(app).table == small and len(readings) == 1
 
 
+def test_a_quick_second_run_that_names_a_taken_file_changes_nothing():
+    def page():
+        from unittest.mock import patch
+
+        import streamlit as st
+        from streamlit.runtime.uploaded_file_manager import DeletedFile
+
+        from nnlib.car.view.screen import Screen
+        from nnlib.ui import uploads
+        from nnlib.ui.state import State
+
+        def changed(label, key, on_change):
+            st.session_state[key] = DeletedFile("taken")
+            on_change()
+            st.text("changed")
+
+        with patch.object(st, "file_uploader", changed):
+            uploads.uploader(State("car", Screen, {}), "brain", "File", st.text)
+
+    app = AppTest.from_function(page, default_timeout=60).run()
+    assert [text.value for text in app.text] == ["changed"] and not app.error and not app.exception
+
+
 def test_streamlit_keeps_no_copy_of_a_file_that_was_taken():
     def page():
         import streamlit as st
