@@ -136,6 +136,7 @@ def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
         storage.save(SessionInfo(None, ended := Ended(state := State("car", Screen, {}))))
         ended, upload = weakref.ref(ended), weakref.ref(state.own(Upload))
         tidier = tidying.Tidier(server, lambda: forgotten.append(True), session.end)
+        monkeypatch.setattr(memory, "resident", lambda: 0)
         memory.settle()
 
         def after(seconds):

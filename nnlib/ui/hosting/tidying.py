@@ -10,6 +10,7 @@ from nnlib.ui.hosting import crowd, memory
 
 EVERY, LULL, QUIET = 1, 20, 200  # seconds; after QUIET with no request, the class is over
 ARRIVALS, DEPARTURES = 30, 500  # sessions, of about 100 KB each
+TIGHT_BYTES, GROWTH_BYTES = 580 * 10**6, 25 * 10**6  # resident; above the first, growth is not left
 
 _started = threading.Lock()
 
@@ -35,6 +36,7 @@ class Tidier:
         self._server, self._forget_results, self._end = server, forget_results, end
         self._sessions: dict[str, Any] = {}  # by id, as last seen
         self._arrivals, self._departures, self._forgotten = 0, 0, False
+        self._collected_at = 0  # bytes resident
 
     def tidy(self) -> None:
         self._count_sessions()
@@ -42,14 +44,20 @@ class Tidier:
         over, self._forgotten = quiet >= QUIET and not self._forgotten, quiet >= QUIET
         if over:
             self._forget_results()
-        if over or self._departures >= (1 if quiet >= LULL else DEPARTURES):
+        if over or self._has_grown() or self._departures >= (1 if quiet >= LULL else DEPARTURES):
             memory.collect()
             self._server.media_file_mgr.remove_orphaned_files()
             memory.give_back()
-            self._arrivals = self._departures = 0
+            self._arrivals, self._departures, self._collected_at = 0, 0, memory.resident()
         elif self._arrivals >= ARRIVALS:
             memory.settle()
             self._arrivals = 0
+
+    def _has_grown(self) -> bool:
+        most = max(TIGHT_BYTES, self._collected_at + GROWTH_BYTES)
+        if memory.resident() > most:
+            memory.give_back()  # which is brief, and often enough
+        return memory.resident() > most
 
     def _count_sessions(self) -> None:
         manager = self._server._session_mgr
