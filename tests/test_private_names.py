@@ -11,7 +11,6 @@ import re
 import subprocess
 import sys
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +34,7 @@ from nnlib.engine.simd.vectors import block, load, total
 from nnlib.ui import session
 from nnlib.ui.hosting import crowd, memory, tidying
 from nnlib.ui.state import State
+from tests.loops import run_apart
 
 ROOT = Path(__file__).parents[1]
 SOURCE = "app.py", "serve.py", "pages/*.py", "nnlib/**/*.py", "benchmarks/*.py"
@@ -151,8 +151,7 @@ def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
         server.stop()
         await server.stopped
 
-    with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop running in this thread
-        apart.submit(asyncio.run, serve()).result()
+    run_apart(serve())
 
 
 @needs("nnlib/ui/internals.py", names="streamlit.runtime")

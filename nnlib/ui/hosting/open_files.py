@@ -1,12 +1,10 @@
 """Each session holds four file descriptors, so the usual limit of 1,024 stops at 250 viewers."""
 
 import sys
-from functools import cache
 
 ENOUGH = 10_240  # the most that macOS allows
 
 
-@cache
 def allow_many() -> None:
     if sys.platform != "win32":
         import resource

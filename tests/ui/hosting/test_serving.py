@@ -4,7 +4,6 @@ import asyncio
 import gzip
 import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,16 +14,11 @@ import streamlit as st
 from benchmarks import driver
 from benchmarks.fetching import fetch
 from nnlib.ui.hosting import serving, static_files, warmup
+from tests.loops import run_apart
 
 FOLDER = Path(st.__file__).with_name("static")
 PLOTLY = next(FOLDER.glob("static/js/PlotlyChart.*.js")).relative_to(FOLDER).as_posix()
 FONT = next(FOLDER.glob("static/media/Material*.woff2")).relative_to(FOLDER).as_posix()
-
-
-def run_apart(coroutine):
-    """Playwright may have a loop running in this thread."""
-    with ThreadPoolExecutor(1) as apart:
-        return apart.submit(asyncio.run, coroutine).result()
 
 
 @pytest.fixture(scope="module")
