@@ -1,13 +1,14 @@
 """Numbers as they read in a sentence."""
 
 import math
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 NO_VALUE = "–"
 _MOST_TERMS = 5
+Numbers = Sequence[float] | np.ndarray
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -26,6 +27,7 @@ def number(value: float, digits: int = 4) -> str:
     return np.format_float_positional(value, digits, fractional=False, trim="-")
 
 
+@lru_cache(256)  # a line of arithmetic repeats itself, and the line before
 def numeral(value: float, digits: int = 4) -> str:
     """A number for lists and arithmetic, where a thousands comma would read as a separator."""
     return number(value, digits).replace(",", "")
@@ -41,17 +43,17 @@ def factor(value: float, digits: int = 4) -> str:
     return f"({numeral(value, digits)})" if value < 0 else numeral(value, digits)
 
 
-def vector(values: Iterable[float], digits: int = 4, most: int = _MOST_TERMS) -> str:
+def vector(values: Numbers, digits: int = 4, most: int = _MOST_TERMS) -> str:
     """(0.2, 0.5, 1), cut short if there are more than `most`."""
-    return f"({_first_few(values, lambda value: numeral(value, digits), ', ', most)})"
+    terms = [numeral(value, digits) for value in _first_few(values, most)]
+    return f"({_joined(terms, ', ', len(values))})"
 
 
-def products(
-    weights: Iterable[float], inputs: Iterable[float], digits: int = 4, most: int = _MOST_TERMS
-) -> str:
+def products(weights: Numbers, inputs: Numbers, digits: int = 4, most: int = _MOST_TERMS) -> str:
     """2×3 + (-5)×5, cut short after `most` terms."""
-    pairs = zip(weights, inputs, strict=True)
-    return _first_few(pairs, lambda two: "×".join(factor(x, digits) for x in two), " + ", most)
+    pairs = zip(_first_few(weights, most), _first_few(inputs, most), strict=True)
+    terms = [f"{factor(weight, digits)}×{factor(value, digits)}" for weight, value in pairs]
+    return _joined(terms, " + ", len(inputs))
 
 
 def percent(share: float, decimals: int = 0) -> str:
@@ -64,8 +66,10 @@ def score_text(share: float, decimals: int = 1) -> str:
     return "below 0%" if share < 0 else percent(share, decimals)
 
 
-def _first_few(items: Iterable, word: Callable[..., str], separator: str, most: int) -> str:
-    first = list(islice(items, most + 1))
-    if len(first) <= most:
-        return separator.join(map(word, first))
-    return separator.join([*map(word, first[: most - 1]), "…"])
+def _first_few(values: Numbers, most: int) -> list[float]:
+    """Python's own floats, which are quicker to word. An ellipsis counts towards `most`."""
+    return np.asarray(values)[: most if len(values) <= most else most - 1].tolist()
+
+
+def _joined(terms: list[str], separator: str, whole: int) -> str:
+    return separator.join(terms if len(terms) == whole else [*terms, "…"])

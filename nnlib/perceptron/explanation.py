@@ -1,6 +1,7 @@
 """A run in words: each step's arithmetic, and why it ended as it did."""
 
 from collections.abc import Iterable
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -47,26 +48,17 @@ def steps_of(run: Run, numbers: Iterable[int]) -> list[Step]:
     history, wanted = run.history, np.fromiter(numbers, int)
     weights = history.weights_after(np.column_stack([wanted - 1, wanted]).ravel())
     visits = history.visits[wanted - 1]
-    return [
-        Step(
-            number=step,
-            row=int(run.problem.train[visit]),
-            inputs=inputs,
-            label=int(history.labels[visit]),
-            before=before,
-            total=float(history.sums[step - 1]),
-            after=after,
-            rate=history.rate,
-        )
-        for step, visit, inputs, before, after in zip(
-            wanted.tolist(),
-            visits,
-            history.inputs[visits],
-            weights[::2],
-            weights[1::2],
-            strict=True,
-        )
-    ]
+    columns = (
+        wanted.tolist(),
+        run.problem.train[visits].tolist(),
+        history.inputs[visits],
+        history.labels[visits].astype(int).tolist(),
+        weights[::2],
+        history.sums[wanted - 1].tolist(),
+        weights[1::2],
+        [history.rate] * len(wanted),
+    )
+    return list(starmap(Step, zip(*columns, strict=True)))
 
 
 def captions(run: Run, steps: list[Step]) -> list[str]:
@@ -77,7 +69,8 @@ def captions(run: Run, steps: list[Step]) -> list[str]:
         if run.problem.dataset.from_table:
             text = f"Scaled: {text}"
         if len(skipped):
-            updates = count(int(skipped.sum()), "update") if skipped.any() else "no update"
+            made = int(np.count_nonzero(skipped))
+            updates = count(made, "update") if made else "no update"
             text = f"Skipped {count(len(skipped), 'step')} with {updates}. {text}"
         texts.append(text)
         shown = step.number

@@ -32,6 +32,6 @@ def half_planes(weights: np.ndarray, bounds: Bounds) -> tuple[np.ndarray, np.nda
 
 
 def distances(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """[weights, points]: each point's signed distance from each plane; 0 if there is none."""
-    lengths = np.linalg.norm(weights[:, 1:], axis=1, keepdims=True)
-    return weights @ inputs.T / np.where(lengths > 0, lengths, np.inf)
+    """[..., weights, points]: each point's signed distance from each plane; 0 if there is none."""
+    lengths = np.linalg.norm(weights[..., 1:], axis=-1, keepdims=True)
+    return weights @ inputs.mT / np.where(lengths > 0, lengths, np.inf)

@@ -174,12 +174,23 @@ def _errors_of_each(inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray)
     reach = np.sqrt(np.einsum("ij,ij->i", inputs, inputs).max(initial=0))
     errors, sure = np.empty(len(weights), int), np.empty(len(weights), bool)
     for part in blocks(len(weights), len(inputs)):
-        signed = weights[part] @ inputs.T * labels
-        errors[part] = np.count_nonzero(signed < 0, axis=1)
         rounding = 1e-8 * reach * np.linalg.norm(weights[part], axis=1)
-        sure[part] = np.abs(signed).min(axis=1, initial=np.inf) > rounding
+        _count_wrong(weights[part] @ inputs.T, labels, rounding, errors[part], sure[part])
     errors[~sure] = [count_errors(inputs, labels, each) for each in weights[~sure]]
     return errors
+
+
+@kernel
+def _count_wrong(
+    sums: np.ndarray, labels: np.ndarray, rounding: np.ndarray, counts: np.ndarray, sure: np.ndarray
+) -> None:
+    """In each row of `sums`. It is `sure` if none lies within the row's `rounding` of zero."""
+    for row in range(len(sums)):
+        below = above = 0
+        for at in range(sums.shape[1]):
+            below += labels[at] * sums[row, at] < -rounding[row]
+            above += labels[at] * sums[row, at] > rounding[row]
+        counts[row], sure[row] = below, below + above == sums.shape[1]
 
 
 def passes(

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import zlib
 from dataclasses import is_dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from nnlib.stage.scene import Axis, Caption, Frames, Readout, Scene, Tool
 
@@ -28,7 +28,7 @@ def pack(scene: Scene, final: bool = False, still: bool = False) -> bytes:
     packer = _Packer(final)
     timeline = np.unique(np.concatenate([act.steps for act in scene.acts]))
     head = {**packer.outline(scene), "steps": packer.outline(timeline), "still": still}
-    return zlib.compress(_sized(json.dumps(head).encode()) + packer.body, level=3)
+    return zlib_ng.compress(_sized(json.dumps(head).encode()) + packer.body, level=3)
 
 
 class _Packer:
@@ -43,14 +43,10 @@ class _Packer:
             if id(value) not in self._written:
                 kept = value.array[-1:] if self._final else value.array
                 playing = {"frames": len(kept), "glide": value.glide}
-                self._written[id(value)] = self.outline(kept) | playing
+                self._written[id(value)] = self._add(kept, by_change=value.glide) | playing
             return self._written[id(value)]
         if isinstance(value, np.ndarray):
-            small = value.dtype in (np.uint8, bool)
-            array = value if small else _as_float32(value)
-            start = len(self.body)
-            self.body.extend(array.tobytes() + bytes(-array.nbytes % 4))
-            return {"start": start, "length": array.size, "bytes": small}
+            return self._add(value)
         if type(value) in (list, tuple):
             is_text = not value or isinstance(value[0], str)
             return value if is_text else list(map(self.outline, value))
@@ -63,6 +59,16 @@ class _Packer:
             }
             return {"kind": type(value).__name__, **parts}
         return value._asdict() if isinstance(value, Axis | Tool) else value
+
+    def _add(self, array: np.ndarray, by_change: bool = False) -> dict[str, Any]:
+        """`by_change` gives each byte less the last frame's: a glide then deflates better."""
+        small, start = array.dtype in (np.uint8, bool), len(self.body)
+        raw = np.frombuffer((array if small else _as_float32(array)).tobytes(), np.uint8)
+        if by_change and raw.size:
+            frame = raw.size // len(array)
+            raw = np.concatenate([raw[:frame], raw[frame:] - raw[:-frame]])
+        self.body.extend(raw.tobytes() + bytes(-raw.size % 4))
+        return {"start": start, "length": array.size, "bytes": small}
 
 
 def _as_float32(array: np.ndarray) -> np.ndarray:

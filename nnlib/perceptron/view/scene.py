@@ -30,7 +30,7 @@ from nnlib.stage.tasks import task_readouts
 from nnlib.wording import count, percent, vector
 
 _EARLIER_LINES, _MOST_INPUTS, _DISTANCE_POINTS, _CURVE_POINTS = 12, 7, 200, 1_000
-_DASHES = 80
+_DASHES, _PIXELS = 80, 2**10
 
 
 def scene(run: Run, final: bool = False) -> Scene:
@@ -68,10 +68,11 @@ def scene(run: Run, final: bool = False) -> Scene:
 def _readouts(run: Run, beats: np.ndarray, weights: np.ndarray, final: bool) -> list[Readout]:
     drawn = slice(-1 if final else 0, None)
     updates = np.concatenate([[0], np.cumsum(run.history.mistakes)])[beats[drawn].astype(int)]
-    first = Readout("Weights, bias first", [vector(each, 3, most=3) for each in weights[drawn]])
     if len(run.problem.test):
         tested = [*[""] * (len(updates) - 1), percent(run.test_accuracy, 1)]
         first = Readout("Best weights' test", tested)
+    else:
+        first = Readout("Weights, bias first", [vector(each, 3, most=3) for each in weights[drawn]])
     problem = run.problem
     task = task_readouts(problem.dataset, problem.signs, problem.train, problem.test, len(updates))
     return [first, Readout("Updates", [f"{so_far:,}" for so_far in updates]), *task]
@@ -80,7 +81,7 @@ def _readouts(run: Run, beats: np.ndarray, weights: np.ndarray, final: bool) -> 
 def _wrong_points(run: Run, weights: np.ndarray) -> Curve:
     inputs, labels = run.history.inputs[:_CURVE_POINTS], run.history.labels[:_CURVE_POINTS]
     wrong = (weights @ inputs.T > 0) != (labels > 0)
-    return Curve("points wrong", BLUE, wrong.sum(axis=1) / max(1, len(inputs)))
+    return Curve("points wrong", BLUE, np.count_nonzero(wrong, axis=1) / max(1, len(inputs)))
 
 
 def _plane(run: Run, steps: list[Step], scaled: np.ndarray) -> Panel:
@@ -186,14 +187,19 @@ def _distances(run: Run, steps: list[Step], weights: np.ndarray) -> Panel:
     rows = problem.dataset.sample_rows(_DISTANCE_POINTS)
     away = distances(problem.inputs(rows), weights)
     reach = 1.1 * max(float(np.percentile(np.abs(away).max(axis=1, initial=0), 90)), 1e-9)
-    bounds = (-reach, 0, reach, len(problem.dataset) + 1)
+    top = len(problem.dataset) + 1
 
     def placed(distance: np.ndarray, row: np.ndarray) -> np.ndarray:
-        pairs = np.broadcast_arrays(distance.clip(-0.98 * reach, 0.98 * reach), row + 1)
-        places = plotting.to_panel(np.stack(pairs, axis=-1), bounds)
-        return np.round(places * 2**10) / 2**10  # to about a pixel, which compresses well
+        across = (distance / (2 * reach)).clip(-0.49, 0.49) + 0.5
+        places = np.empty((*distance.shape, 2), np.float32)
+        for axis, share in enumerate((across, (row + 1) / top)):
+            places[..., axis] = np.rint(share * _PIXELS) / _PIXELS  # which compresses well
+        return places
 
-    visited = np.array([distances(s.inputs[None], np.array([s.before, s.after])) for s in steps])
+    visited = distances(
+        np.reshape([step.inputs for step in steps], (-1, 1, weights.shape[1])),
+        np.reshape([(step.before, step.after) for step in steps], (-1, 2, weights.shape[1])),
+    )
     radius = plotting.point_size(len(rows))
     halves = np.array([[(side, 0), (0.5, 0), (0.5, 1), (side, 1)] for side in (0, 1)])
     layers = [
@@ -211,7 +217,7 @@ def _distances(run: Run, steps: list[Step], weights: np.ndarray) -> Panel:
     name = f"signed distance from the boundary, in {count(problem.coordinates, 'dimension')}"
     axes: tuple[Axis, Axis] = (
         plotting.axis(name, -reach, reach),
-        plotting.axis("point", 0, bounds[3]),
+        plotting.axis("point", 0, top),
     )
     return Panel(layers, axes=axes)
 
@@ -222,17 +228,21 @@ def _spotlight(visited: np.ndarray, radius: float) -> Layer:
     return Points(xy=Frames(xy), size=radius + 8, hollow=True)
 
 
+def _by_beat(values: list) -> np.ndarray:
+    """The first value is the start's, and each of the others lasts for a step's two beats."""
+    return np.repeat(values, 2, axis=0)[1:]
+
+
 def _neuron(run: Run, steps: list[Step]) -> Panel:
     """The step's inputs, the weights that met them, their sum and the verdict."""
     shown = min(len(run.history.start), _MOST_INPUTS)
     names = ["bias", *run.problem.dataset.feature_names][:shown]
     sources = plotting.column_of(0.13, shown, min(0.28, 0.88 / shown), 0.52)
     centre, verdict = np.array([(0.64, 0.52)]), np.array([(0.9, 0.52)])
-    beats = [step for step in steps for _ in range(2)]
-    inputs = np.array([np.full(shown, np.nan), *(step.inputs[:shown] for step in beats)])
-    weights = np.array([run.history.start[:shown], *(step.before[:shown] for step in beats)])
-    totals = np.array([np.nan, *(step.total for step in beats)])
-    wrong = np.array([0, *(1 + (step.prediction != step.label) for step in beats)])
+    inputs = _by_beat([np.full(shown, np.nan), *(step.inputs[:shown] for step in steps)])
+    weights = _by_beat([run.history.start[:shown], *(step.before[:shown] for step in steps)])
+    totals = _by_beat([np.nan, *(step.total for step in steps)])
+    wrong = _by_beat([0, *(1 + (step.prediction != step.label) for step in steps)])
     wrong[1::2] = 0  # the verdict waits for the second beat
     boxes, half = np.vstack([sources, centre]), 17 if shown < 6 else 13
 

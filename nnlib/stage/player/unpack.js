@@ -56,12 +56,23 @@ async function inflate(bytes) {
   return whole;
 }
 
+/** Frames that glide come as each byte's change from the frame before. */
+function addUp(bytes, frames) {
+  const frame = bytes.length / frames;
+  for (let at = frame; at < bytes.length; at++) bytes[at] += bytes[at - frame];
+}
+
 export async function readScene(bytes) {
   const [outline, { buffer, byteOffset }] = sizedText(await inflate(bytes));
+  const summed = new Set(); // layers can share their frames
   return JSON.parse(outline, (_, value) => {
     if (value?.start === undefined) return value;
     const Numbers = value.bytes ? Uint8Array : Float32Array;
     const numbers = new Numbers(buffer, byteOffset + value.start, value.length);
+    if (value.glide && value.length && !summed.has(value.start)) {
+      summed.add(value.start);
+      addUp(new Uint8Array(buffer, numbers.byteOffset, numbers.byteLength), value.frames);
+    }
     return new Track(numbers, value.frames, value.glide);
   });
 }
