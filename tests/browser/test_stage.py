@@ -1,11 +1,16 @@
 """Playback, drawing and talks."""
 
+import json
 import re
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driver import LESSONS
+from nnlib.stage.packing import pack, player
+from nnlib.stage.scene import BLANK, Frames, Panel, Points
 
 pytestmark = pytest.mark.slow
 
@@ -186,3 +191,23 @@ def test_in_a_frame_the_clicker_works_before_any_click(visit):
     expect(shown).to_have_text("Step 12 of 12")
     viewer.page.keyboard.press("PageDown")
     expect(shown).to_have_text("Step 0 of 12")
+
+
+def test_the_player_reads_back_every_frame_that_was_packed(visit):
+    """Frames that glide travel as changes, and two layers may share them."""
+    random = np.random.default_rng(0)
+    places = Frames(random.normal(size=(7, 5, 2)).astype(np.float32), True)
+    colours = Frames(random.integers(0, 256, (7, 5), np.uint8), True)
+    sizes = Frames(random.normal(size=(7, 5)).astype(np.float32))
+    layers = [Points(xy=places, colour=colours, size=sizes), Points(xy=places)]
+    act = replace(BLANK.acts[0], steps=np.arange(7), panels=[Panel(layers)])
+    read = visit("perceptron").page.evaluate(
+        """async ([source, bytes]) => {
+          const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+          const scene = await (await import(address)).readScene(new Uint8Array(bytes));
+          const [first, second] = scene.acts[0].panels[0].layers;
+          return [first.xy, first.colour, first.size, second.xy].map((each) => [...each.numbers]);
+        }""",
+        [json.loads(player()["sources"])["unpack.js"], list(pack(replace(BLANK, acts=[act])))],
+    )
+    assert read == [each.array.ravel().tolist() for each in (places, colours, sizes, places)]
