@@ -1,24 +1,14 @@
-"""Make freed memory go back to the system, since a small host stops an app that keeps it."""
+"""Measure the process's memory, and give back what is no longer needed."""
 
-import ctypes
 import gc
-import platform
+import sys
 from functools import cache
 
 import psutil
 
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
+from nnlib.ui.hosting.allocator import glibc
 
-
-def keep_small() -> None:
-    import pyarrow
-
-    pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # its own keeps what tables free
-    if glibc := _glibc():
-        # Each rerun is a new thread, and threads would get up to eight half-empty heaps a core.
-        glibc.mallopt(_M_ARENA_MAX, 2)
-        # Large buffers stay out of the heap, where cached results would pin the holes they leave.
-        glibc.mallopt(_M_MMAP_THRESHOLD, 2**17)
+_Cached = type(cache(id))
 
 
 def resident() -> int:
@@ -37,12 +27,18 @@ def collect() -> None:
     settle()
 
 
+def empty_caches() -> None:
+    """Python's own, chardet's 24 MB of models, and those of ours that viewers fill."""
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()  # renamed in 3.13
+    for name, module in list(sys.modules.items()):
+        if (package := name.partition(".")[0]) not in ("chardet", "nnlib"):
+            continue
+        for each in list(vars(module).values()):
+            if isinstance(each, _Cached) and (package == "chardet" or each.cache_info().maxsize):
+                each.cache_clear()
+
+
 def give_back() -> None:
-    """Return the heap's free pages."""
-    if glibc := _glibc():
-        glibc.malloc_trim(0)
-
-
-@cache
-def _glibc() -> ctypes.CDLL | None:
-    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+    """Return the heaps' free pages."""
+    if library := glibc():
+        library.malloc_trim(0)

@@ -12,7 +12,7 @@ from nnlib.ui.hosting import memory
 Value = TypeVar("Value")
 
 ROOM_BYTES = 70 * 10**6
-BUSY_BYTES = 560 * 10**6  # resident; work on a large table must still fit under 690 MB
+BUSY_BYTES = 540 * 10**6  # resident; work on a large table must still fit under 690 MB
 _SMALL, _KEPT_FOR_SMALL = 1 / 400, 1 / 16  # shares of it, so that large files shut nobody out
 
 
