@@ -19,7 +19,6 @@ from benchmarks import driver
 seeds = itertools.count(1)
 dice = random.Random(0)
 DRAG_SECONDS = 0.8  # from reaching a slider to letting go
-REST_SECONDS = 3  # the player's, once the server has said that it is crowded
 
 
 class Wait(NamedTuple):
@@ -152,12 +151,14 @@ class Viewer:
     def _open(self, parcel: Any, fragment_id: str) -> None:
         if not parcel.bytes:
             self.line_id, self.fragment_id = parcel.id, fragment_id
+            if not json.loads(parcel.json)["crowded"]:
+                self.rests_until = 0
             return
         options = _options(parcel.bytes)
         self.previews |= {preview["key"] for preview in options["previews"]}
         self.asking = "ends" not in options
-        if options.get("crowded"):
-            self.rests_until = time.monotonic() + REST_SECONDS
+        if "rest" in options:
+            self.rests_until = time.monotonic() + options["rest"]
 
 
 def _trigger(component_id: str, event: str, value: object) -> WidgetState:

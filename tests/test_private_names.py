@@ -5,6 +5,7 @@ Each entry names the test that checks it, so that an upgrade which moves one fai
 
 import ast
 import asyncio
+import ctypes
 import errno
 import io
 import re
@@ -12,17 +13,21 @@ import subprocess
 import sys
 import weakref
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 from numba.core.errors import NumbaError
+from streamlit.components.v2.presentation import make_bidi_component_presenter
 from streamlit.runtime import Runtime, RuntimeConfig
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.session_manager import SessionInfo
+from streamlit.runtime.state import SessionState
+from streamlit.runtime.state.common import WidgetMetadata
 from streamlit.testing.v1 import AppTest
 
 from nnlib import perceptron
@@ -32,7 +37,7 @@ from nnlib.engine import weights_file
 from nnlib.engine.compiler import kernel
 from nnlib.engine.simd.vectors import block, load, total
 from nnlib.ui import session
-from nnlib.ui.hosting import crowd, memory, tidying
+from nnlib.ui.hosting import crowd, memory, tidying, tuning
 from nnlib.ui.state import State
 from tests.loops import run_apart
 
@@ -152,6 +157,47 @@ def test_a_session_that_has_timed_out_is_let_go(monkeypatch):
         await server.stopped
 
     run_apart(serve())
+
+
+@needs(
+    "nnlib/ui/hosting/tuning.py",
+    names="streamlit.runtime streamlit.web _websocket _session_mgr _enqueue_forward_msg",
+)
+def test_the_send_loop_is_shown_only_sessions_with_news(monkeypatch):
+    """Streamlit's loop has no other hook. test_serving.py reaches the server by `_websocket`."""
+    sessions = {name: SimpleNamespace(id=name) for name in "abc"}
+    active = {name: SimpleNamespace(session=sessions[name]) for name in "ab"}
+    manager = SimpleNamespace(
+        list_active_sessions=active.values, get_active_session_info=active.get, other=1
+    )
+    queued = []
+    monkeypatch.setattr(AppSession, "_enqueue_forward_msg", lambda _, each: queued.append(each))
+    shown = tuning.SessionsWithNews(manager)
+    assert len(shown.list_active_sessions()) == 2 and shown.list_active_sessions() == []
+    for name in "bbc":
+        AppSession._enqueue_forward_msg(sessions[name], name)
+    assert shown.list_active_sessions() == [active["b"]] and queued == [*"bbc"] and shown.other
+
+
+@needs("nnlib/ui/hosting/tuning.py", names="_new_widget_state")
+@pytest.mark.parametrize("events", [None, [], [{"event": "reports", "value": [1]}, {"event": "a"}]])
+def test_a_components_events_read_as_streamlit_presents_them(events):
+    """Nothing public chooses how a component's value is presented."""
+    state = SessionState()
+    state._new_widget_state.set_widget_metadata(
+        WidgetMetadata("events", lambda sent: sent, str, "json_trigger_value")
+    )
+    state._new_widget_state.set_from_value("events", events)
+    theirs = make_bidi_component_presenter("events")({"kept": 2}, state)
+    assert tuning.plain_presenter("events")({"kept": 2}, state) == theirs
+
+
+@needs("nnlib/ui/hosting/allocator.py", names="_PyMem_GetCurrentAllocatorName")
+@needs("nnlib/ui/hosting/memory.py", names="_clear_internal_caches _clear_type_cache")
+def test_python_names_its_allocator_and_empties_its_caches():
+    """Nothing public tells which allocator is in use. `sys` documents both the other names."""
+    assert hasattr(ctypes.pythonapi, "_PyMem_GetCurrentAllocatorName")
+    assert hasattr(sys, "_clear_internal_caches") or hasattr(sys, "_clear_type_cache")
 
 
 @needs("nnlib/ui/internals.py", names="streamlit.runtime")

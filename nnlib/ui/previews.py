@@ -18,6 +18,7 @@ from nnlib.ui.reports import Report, Wishes
 _LOOK_SECONDS = 0.03
 _PARCEL_SECONDS = 0.06  # between two parcels, since each costs the browser a render
 _TURN_SECONDS = 0.25  # after this the browser asks again, from wherever the thumb now is
+_REST_SECONDS, _CROWDED_SECONDS = 3, 20  # without asking, or until a run finds the crowd gone
 
 
 class _Preview(NamedTuple):
@@ -32,7 +33,7 @@ def offer(basis: str, render: Callable[[Report], bytes]) -> None:
     A fragment answers, so the page is left alone. `render` runs in another thread, without `st`.
     """
     viewer = session.current()
-    run = viewer.run
+    run, crowded = viewer.run, crowd.here.is_large and not viewer.presenting
     prefetcher = Prefetcher[_Preview](outdated=lambda: viewer.behind or viewer.run != run)
 
     @st.fragment
@@ -40,7 +41,7 @@ def offer(basis: str, render: Callable[[Report], bytes]) -> None:
         if viewer.behind:  # Streamlit has merged an action into this request
             st.rerun()
         parcel = components.named("parcel")
-        line = {"kind": "line", "run": run}
+        line = {"kind": "line", "run": run, "crowded": crowded}
         if asked := parcel(key="line", data=line, on_wishes_change=lambda: None).wishes:
             turns.step_aside()
             request = _checked(asked)
@@ -51,7 +52,9 @@ def offer(basis: str, render: Callable[[Report], bytes]) -> None:
                 prefetcher.want({key: partial(_make, render, each) for key, each in wishes.items()})
                 parcels = _parcels(prefetcher, request.number)
             else:
-                parcels = [_wrap(_cached(render, wishes), ends=request.number, crowded=True)]
+                found = _cached(render, wishes)
+                rest = _CROWDED_SECONDS if crowd.here.is_large and not found else _REST_SECONDS
+                parcels = [_wrap(found, ends=request.number, rest=rest)]
             for number, data in enumerate(parcels):
                 parcel(key=f"previews_{number}", data=data)
 

@@ -99,7 +99,6 @@ def _scheduled(
 
     def watch(share_done: float, ahead: int) -> None:
         nonlocal show_at, shown
-        turns.step_aside()
         st.session_state.get("session")  # Streamlit raises here once the viewer has moved on
         if status and time.monotonic() > show_at and shown != (share_done, ahead):
             show_at, shown = time.monotonic() + _PROGRESS_EVERY, (share_done, ahead)

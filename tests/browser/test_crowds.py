@@ -50,6 +50,18 @@ def test_in_a_crowd_the_result_comes_on_release_and_the_page_says_so(visit):
     assert viewer.figures == visit(viewer.page.url).figures
 
 
+def test_present_brings_previews_back_at_once(visit):
+    viewer = visit("classifier?seed=14")
+    hold(viewer, "Home")
+    viewer.sees(BUSY)
+    with viewer.new_scene():
+        viewer.page.keyboard.up("Home")
+    with viewer.rerun():
+        viewer.page.get_by_text("Present", exact=True).click()
+    viewer.page.wait_for_function("!window.parcels.line.data.crowded")
+    assert not viewer.stage.evaluate("stage => stage.player.previews.resting")
+
+
 def test_the_lecturer_keeps_previews_and_a_room_on_that_link_shares_them(visit):
     shown = []
     for link in "classifier?seed=12&present=1", "classifier?seed=12":

@@ -5,7 +5,6 @@ const MOST_KEPT = 150;
 const SLOW = 1.5; // seconds for one preview, past which only the one under the thumb is fetched
 const HOVER = 50; // ms
 const OVERLAP = 25; // ms
-const REST = 3000; // ms without asking, once the server has said that it is crowded
 const CROWDED = { refusal: "The server is busy, so the picture follows only when you let go." };
 
 let requests = 0;
@@ -56,29 +55,37 @@ export class Previews {
 
   open({ kind, data }) {
     if (kind === "line") this.asked = null; // a run of the whole page has ended any other
+    if (kind === "line" && !data.crowded && data.run !== this.restsOn) this.wake();
     if (kind === "previews") this.unpack(readOptions(data), payloadOf(data));
     this.ask();
   }
 
-  unpack({ previews, ends, outdated, crowded }, bytes) {
+  unpack({ previews, ends, outdated, rest }, bytes) {
     let start = 0;
     for (const { key, size, refusal } of previews) {
       this.keep(key, refusal ? { refusal } : readScene(bytes.subarray(start, (start += size))));
     }
     if (previews.length) this.slow = previews.at(-1).seconds > SLOW;
-    if (crowded) this.rest();
+    if (rest) this.rest(rest);
     if (!this.asked || ends !== this.asked.number) return; // a later request is still out
     if (outdated) this.refused = this.asked.basis;
     this.asked = null;
   }
 
-  rest() {
-    clearTimeout(this.resting);
+  /** The server is too busy to be asked. */
+  rest(seconds) {
+    this.wake();
+    this.restsOn = window.parcels.line.data.run;
     this.resting = setTimeout(() => {
-      this.resting = null;
+      this.wake();
       this.ask();
-    }, REST);
+    }, 1000 * seconds);
     if (this.stage.trial) this.stage.showTrial();
+  }
+
+  wake() {
+    clearTimeout(this.resting);
+    this.resting = null;
   }
 
   keep(key, scene) {

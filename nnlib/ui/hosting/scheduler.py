@@ -1,8 +1,9 @@
 """Shares a small server between viewers: one cache, one computation for each request, fair turns.
 
-Work runs in the thread that asked for it. Once its progress shows how long it will take, it moves
-to the lane for that length, so short work never waits for long. In a slow lane jobs finish one
-after another, and one that must wait is stopped and begun again, so a queue holds no memory.
+Work runs in the thread that asked for it, and in its page's turn until it first reports progress.
+Once that shows how long it will take, it moves to the lane for that length, so short work never
+waits for long. In a slow lane jobs finish one after another, and one that must wait is stopped
+and begun again, so a queue holds no memory.
 Previews have a spare lane, which stands still while any page or quick job runs. A viewer who
 asks for what a preview has begun takes that work over.
 """
@@ -75,6 +76,7 @@ class Scheduler:
         self._jobs: dict[Hashable, _Job] = {}
         self._places: TTLCache = TTLCache(1_000, _PLACE_SECONDS)
         self._quick = {BRIEF_SECONDS: Lane(QUICK_SLOTS), QUICK_SECONDS: Lane(QUICK_SLOTS)}
+        self._in_page = Lane(QUICK_SLOTS)  # two, since a page can lose its turn by being slow
         self._slow = {LONG_SECONDS: Lane(1), math.inf: Lane(1)}
         self._bulky = {Bulk.MEDIUM: Lane(1), Bulk.LARGE: Lane(1)}
         self._spare = Lane(SPARE_SLOTS)
@@ -106,6 +108,7 @@ class Scheduler:
             try:
                 if ours:
                     return self._run(key, job, work, look)
+                turns.step_aside()
                 while not job.ended.is_set():
                     look()
                     job.ended.wait(_POLL_SECONDS)
@@ -152,6 +155,8 @@ class Scheduler:
             return self._bulky[job.bulk], job.since if job.viewers else math.inf
         if not job.viewers:
             return self._spare, job.since if job.seconds <= QUICK_SECONDS else math.inf
+        if turns.is_taken() and not job.seconds:
+            return self._in_page, job.since
         lanes = self._quick | self._slow
         return lanes[min(most for most in lanes if job.seconds <= most)], job.since
 
@@ -160,6 +165,7 @@ class Scheduler:
     ) -> Result:
         lane, rank = self._place_for(job)
         ticket, began = lane.join(Ticket(rank)), 0.0
+        quick = [self._in_page, *self._quick.values()]
 
         def take_place() -> None:
             nonlocal lane, ticket
@@ -175,12 +181,12 @@ class Scheduler:
 
         def queues() -> bool:
             """Whether it must wait for long. A wait for quick work is not worth starting again."""
-            return not ticket.called.is_set() and lane not in self._quick.values()
+            return not ticket.called.is_set() and lane not in quick
 
         def may_go_on() -> bool:
             if lane is not self._spare:
                 return ticket.called.wait(_POLL_SECONDS)
-            others = [turns.lane, *self._quick.values()]
+            others = [turns.lane, *quick]
             others += self._slow.values() if lane.ahead_of(ticket) else ()
             busy = next((other for other in others if not other.empty.is_set()), None)
             if busy:
@@ -188,6 +194,10 @@ class Scheduler:
             return not busy
 
         def progress(share_done: float) -> None:
+            turns.step_aside()  # work that reports is compiled, and needs no interpreter
+            go_on(share_done)
+
+        def go_on(share_done: float) -> None:
             nonlocal began
             job.share_done, spent = share_done, self._clock() - began
             if not share_done:  # what comes before, such as compiling, says nothing of the pace
@@ -203,6 +213,8 @@ class Scheduler:
                     return
 
         try:
+            if lane is not self._in_page or not ticket.called.is_set():
+                turns.step_aside()
             while True:
                 job.share_done = 0
                 while queues():
@@ -212,7 +224,7 @@ class Scheduler:
                     ticket.called.wait(_POLL_SECONDS)
                 job.ahead = 0
                 with contextlib.suppress(_MustWait):
-                    progress(0)
+                    go_on(0)
                     return work(progress)
         finally:
             lane.leave(ticket)

@@ -6,7 +6,7 @@ from typing import Any
 
 from streamlit import runtime
 
-from nnlib.ui.hosting import crowd, memory
+from nnlib.ui.hosting import crowd, memory, turns
 
 EVERY, LULL, QUIET = 1, 20, 200  # seconds; after QUIET with no request, the class is over
 ARRIVALS, DEPARTURES = 30, 500  # sessions, of about 100 KB each
@@ -44,12 +44,14 @@ class Tidier:
         over, self._forgotten = quiet >= QUIET and not self._forgotten, quiet >= QUIET
         if over:
             self._forget_results()
+            memory.empty_caches()
         if over or self._has_grown() or self._departures >= (1 if quiet >= LULL else DEPARTURES):
             memory.collect()
             self._server.media_file_mgr.remove_orphaned_files()
             memory.give_back()
             self._arrivals, self._departures, self._collected_at = 0, 0, memory.resident()
-        elif self._arrivals >= ARRIVALS:
+        elif self._arrivals >= ARRIVALS or (crowd.here.is_large and not turns.running):
+            # A script that is running would be hidden too, with all the results that it holds.
             memory.settle()
             self._arrivals = 0
 

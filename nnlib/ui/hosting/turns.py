@@ -9,22 +9,31 @@ from nnlib.ui.hosting.lanes import Lane, Ticket
 PATIENCE = 0.1  # seconds; a script then loses its turn and goes on beside the others
 
 lane, _own = Lane(1), threading.local()
+running = set[int]()  # the threads of the scripts that have begun, with a turn or without
 
 
 @contextmanager
 def in_turn() -> Iterator[None]:
+    running.add(threading.get_ident())
     _take(Ticket())
     try:
         yield
     finally:
         step_aside()
         _own.ticket = None
+        running.discard(threading.get_ident())
 
 
 def began() -> float:
     """When this thread's page was asked for."""
     ticket = getattr(_own, "ticket", None) or Ticket()
     return ticket.rank
+
+
+def is_taken() -> bool:
+    """Whether this thread's page has the turn."""
+    ticket = getattr(_own, "ticket", None)
+    return bool(ticket and ticket.called.is_set())
 
 
 def step_aside() -> None:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from nnlib.ui.hosting import turns
 from nnlib.ui.hosting.scheduler import QUICK_SLOTS, Bulk, Scheduler
 
 PATIENCE = 30  # seconds; only a deadlock waits this long
@@ -93,6 +94,33 @@ def test_work_on_a_large_table_does_not_hold_up_smaller_work(smaller):
         started.wait(PATIENCE)
         scheduler.compute("quick", lambda _: release.set(), unwatched, smaller)
     assert all(each.result() for each in slow)
+
+
+def test_work_keeps_its_pages_turn_until_it_reports_progress():
+    def work(progress):
+        before = turns.is_taken()
+        progress(0)
+        return before, turns.is_taken()
+
+    with turns.in_turn():
+        assert Scheduler().compute("key", work, unwatched) == (True, False)
+
+
+def test_a_page_that_waits_for_anothers_work_gives_up_its_turn():
+    scheduler, begun, asked, turn = Scheduler(), threading.Event(), threading.Event(), []
+
+    def watch(share_done, ahead):
+        turn.append(turns.is_taken())
+        asked.set()
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(
+            scheduler.compute, "key", lambda _: begun.set() or asked.wait(PATIENCE), unwatched
+        )
+        begun.wait(PATIENCE)
+        with turns.in_turn():
+            assert scheduler.compute("key", list, watch) is True
+    assert turn and not any(turn)
 
 
 def test_a_preview_stands_still_while_a_viewer_waits_for_other_work():

@@ -13,6 +13,7 @@ import streamlit as st
 
 from benchmarks import driver
 from benchmarks.fetching import fetch
+from benchmarks.viewer import Viewer
 from nnlib.ui.hosting import serving, static_files, warmup
 from tests.loops import run_apart
 
@@ -77,6 +78,18 @@ def test_a_browser_that_has_a_file_is_not_sent_it_again(server):
     reply, body = get(server, PLOTLY, has=tag)
     assert (reply.status, body, reply.headers["Vary"]) == (304, b"", "Accept-Encoding")
     assert get(server, FONT, has=tag)[0].status == 200
+
+
+def test_plain_streamlit_run_compresses_too_once_a_page_has_run():
+    async def visit(url):
+        viewer = Viewer(f"{url}/our/lab", "perceptron")
+        await viewer.arrive()
+        await viewer.socket.close()
+
+    with driver.serve([*driver.APP, "--server.baseUrlPath=/our/lab/"]) as plain:
+        run_apart(visit(plain.url))
+        assert gzip.decompress(get(plain.url, PLOTLY)[1]) == (FOLDER / PLOTLY).read_bytes()
+        assert get(plain.url, "car", "")[1] == (FOLDER / "index.html").read_bytes()
 
 
 def test_other_requests_are_left_to_streamlit(server):

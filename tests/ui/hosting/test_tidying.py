@@ -1,6 +1,6 @@
 from unittest.mock import MagicMock
 
-from nnlib.ui.hosting import memory, tidying
+from nnlib.ui.hosting import crowd, memory, tidying, turns
 
 
 def test_a_large_process_is_collected_once_for_each_spell_of_growth(monkeypatch):
@@ -11,3 +11,20 @@ def test_a_large_process_is_collected_once_for_each_spell_of_growth(monkeypatch)
     for level in 400, 570, 590, 600, 610, 620, 620:  # noqa: B007
         tidier.tidy()
     assert collected == [590, 620]
+
+
+def test_a_busy_rooms_objects_settle_only_between_scripts(monkeypatch):
+    settled = []
+    monkeypatch.setattr(memory, "resident", lambda: 0)
+    monkeypatch.setattr(memory, "settle", lambda: settled.append(True))
+    monkeypatch.setattr(crowd, "here", crowd.Crowd(lambda: 0))
+    tidier = tidying.Tidier(MagicMock(), list, list)
+    tidier.tidy()
+    for viewer in range(crowd.LARGE + 1):
+        crowd.here.note(str(viewer))
+    with turns.in_turn():
+        turns.step_aside()
+        tidier.tidy()
+    assert not settled
+    tidier.tidy()
+    assert settled
