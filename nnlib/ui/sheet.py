@@ -22,6 +22,7 @@ from nnlib.ui import (
     uploads,
 )
 from nnlib.ui.desk import Desk, Showing
+from nnlib.ui.hosting import front_page
 from nnlib.ui.pinning import unlisted
 from nnlib.ui.reports import Report
 from nnlib.ui.state import Screen
@@ -36,9 +37,10 @@ class Sheet(Desk[Screen]):
     def __init__(self, name: str, model: type[Screen]) -> None:
         navigation.ensure_routed()
         super().__init__(session.open_state(name, model))
-        self.frame = frame()
         # The rest is below a phone's first screen, and drawing it would hold up the picture.
         self.stage_only = _phone_arrives()
+        self._player_last = self.stage_only and front_page.was_made.is_set()
+        self.frame = frame(with_player=not self._player_last)
         key = "presenting" if self.screen.present else "toolbar"
         self.bar = self.frame.container(
             key=key, horizontal=True, vertical_alignment="center", gap="xsmall"
@@ -85,6 +87,8 @@ class Sheet(Desk[Screen]):
             with self.bar:
                 components.named("unseen")(key="unseen_rest", height=_TOOLBAR_HEIGHT)
         with self.parcels:
+            if self._player_last:
+                player.bring()
             previews.offer(options["basis"], partial(desk.preview, staged))
 
         if click := self.state.dialog:
@@ -117,16 +121,17 @@ class Sheet(Desk[Screen]):
 def _phone_arrives() -> bool:
     """A phone that reconnects may be showing any part of the page."""
     is_phone = "Mobi" in st.context.headers.get("User-Agent", "")
-    return is_phone and session.current().runs == 1 and not internals.browser_has_a_page()
+    return is_phone and not session.current().runs and not internals.browser_has_a_page()
 
 
-def frame() -> DeltaGenerator:
+def frame(with_player: bool = True) -> DeltaGenerator:
     """The container that holds a whole page, under the links to the others."""
     st.html(_STYLE)
     page = st.container(key="page")
     with page:
         with st.container(key="line_out"):
             courier.send()
-            player.bring()
+            if with_player:
+                player.bring()
         navigation.bar()
     return page

@@ -1,6 +1,7 @@
 """Streamlit's index.html, with a head start on what stands before the first picture."""
 
 import re
+import threading
 from pathlib import Path
 
 import streamlit as st
@@ -13,6 +14,10 @@ _ELEMENTS = "BidiComponent", "Html", "PageLink"
 _IMPORT = re.compile(r'(?:from|import)"\./([\w.-]+\.js)"')
 # From a deep link it would first look for its server under the page's own path.
 _SERVER = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
+# It asks for these only once it has started, and connects only when they have come.
+_QUESTIONS = "health", "host-config"
+
+was_made = threading.Event()  # so that browsers are likely to have the player already
 
 
 def html() -> bytes:
@@ -25,7 +30,12 @@ def html() -> bytes:
         f'<link rel="modulepreload" crossorigin fetchpriority="low" href="./static/js/{name}">'
         for name in names
     )
+    links += "".join(
+        f'<link rel="preload" as="fetch" crossorigin fetchpriority="low" href="./_stcore/{name}">'
+        for name in _QUESTIONS
+    )
     # The processor is idle while Streamlit downloads, so the player is made ready then.
     linking = f'{player()["link"]}window.stageModule = link({player()["sources"]}, "stage.js");'
     early = f'{links}{_SERVER}<script type="module" async>{linking}</script>'
+    was_made.set()
     return page.replace("</head>", f"{early}</head>").encode()
