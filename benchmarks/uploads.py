@@ -79,6 +79,7 @@ class Uploader(Viewer):
 async def measure(server: driver.Server) -> None:
     await _a_class(server)
     await largest(server)
+    await _at_the_limit(server, "CSVs", _alike(_csv(99_000, 13), CLASS))
     await _digits(server)
     await _refused(server)
 
@@ -189,6 +190,11 @@ def _written(rows: np.ndarray, style: str | list[str]) -> bytes:
 
 def _csv(rows: int, features: int) -> bytes:
     return _written(_measurements(rows, features), ["%.4f"] * features + ["%d"])
+
+
+def _alike(csv: bytes, count: int) -> list[bytes]:
+    """Files that differ only in the name of their first column, which is quick to write."""
+    return [b"file%d_%s" % (number, csv) for number in range(count)]
 
 
 def _workbook(rows: int, features: int) -> bytes:
