@@ -20,6 +20,7 @@ def send() -> None:
     state, own = session.states.get(session.page or ""), session.own_talk
     session.runs, session.behind = session.runs + 1, False
     run = {
+        "release": components.release(),
         "session": session.token,
         "number": session.runs,
         "acknowledged": session.acknowledged,

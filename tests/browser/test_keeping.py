@@ -330,3 +330,13 @@ def test_undo_is_offered_when_two_runs_arrive_before_the_player(visit):
     for _ in range(5):
         viewer.reload()
         expect(viewer.button("Undo")).to_be_enabled()
+
+
+def test_a_tab_that_is_open_during_an_upgrade_reloads_and_keeps_its_screen(visit):
+    viewer = visit("classifier?seed=5")
+    shown = viewer.showing
+    viewer.page.evaluate("window.courier.run.release = 'an earlier one'")
+    with viewer.page.expect_event("load"), viewer.asleep():
+        pass
+    viewer.settle()
+    assert viewer.showing == shown

@@ -208,6 +208,8 @@ class Courier {
 
 // Each page mounts this anew, and the reports of the last must not be lost.
 export default function mount({ data, setTriggerValue }) {
+  // The server was upgraded under this tab, whose scripts may misread what it now sends.
+  if (window.courier && window.courier.run.release !== data.release) return location.reload();
   window.courier ??= new Courier();
   window.courier.update(data, setTriggerValue);
 }
