@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import sys
 from functools import cache
 
 _M_MXFAST, _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = 1, -1, -3, -8  # from malloc.h
@@ -20,8 +21,12 @@ def glibc() -> ctypes.CDLL | None:
 
 
 def keep_small() -> None:
-    # Arrow reads this as it loads. Its own pool keeps what tables free.
+    # Arrow's own pool keeps what tables free. A deep link loads it before this is called.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if "pyarrow" in sys.modules:
+        import pyarrow
+
+        pyarrow.set_memory_pool(pyarrow.system_memory_pool())
     if not (library := glibc()):
         return
     # Each rerun is a new thread, and threads would get up to eight half-empty heaps a core.

@@ -4,8 +4,8 @@
 """
 
 import sys
+import threading
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from streamlit import runtime
@@ -18,17 +18,19 @@ from nnlib.ui.hosting.static_files import StaticFiles
 
 _SWITCH_SECONDS = 0.001  # a training waits this long for the interpreter, between any two kernels
 
+_applied = threading.Lock()
+
 
 def apply() -> None:
     """From a page's run, which is all the hold that `streamlit run app.py` gives on its server."""
     if (context := get_script_run_ctx()) and runtime.exists():
         server = runtime.get_instance()
-        if isinstance(client := server.get_client(context.session_id), StarletteSessionClient):
-            _apply_once(server, client._websocket.app)
+        client = server.get_client(context.session_id)
+        if isinstance(client, StarletteSessionClient) and _applied.acquire(blocking=False):
+            _tune(server, client._websocket.app)
 
 
-@cache
-def _apply_once(server: Any, app: Any) -> None:
+def _tune(server: Any, app: Any) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     components.make_bidi_component_presenter = plain_presenter  # type: ignore[assignment]
     server._session_mgr = SessionsWithNews(server._session_mgr)

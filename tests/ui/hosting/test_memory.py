@@ -39,6 +39,16 @@ def test_a_few_objects_that_outlive_a_class_do_not_keep_its_memory():
     assert float(kept) < 0.2
 
 
+@pytest.mark.parametrize("before", ["", "import pyarrow"])
+def test_arrow_uses_the_systems_pool_whenever_it_is_loaded(before):
+    script = f"""{before}
+from nnlib.ui.hosting import allocator
+allocator.keep_small()
+import pyarrow
+print(pyarrow.default_memory_pool().backend_name)"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).split() == [b"system"]
+
+
 def test_caches_that_viewers_fill_are_emptied_and_tables_still_read():
     file = "größe,label\n1,a\n2,b\n3,a\n4,b\n".encode()
     before, player = data.read_table(file), packing.player()
