@@ -69,7 +69,7 @@ async def drag(room: list[Viewer], lone: Lone, count: int = ACTIVE) -> None:
     memory.settle()
     waits = await each(active, Viewer.drag, PAUSE, ACTIVE_SECONDS // PAUSE)
     _compare(f"{count} dragging", waits, lone.drags)
-    _compare("the same over a lone viewer with no previews", waits, lone.without_previews, None)
+    _compare("the same over a lone viewer with no previews", waits, lone.without_previews, 0)
 
 
 async def each(
@@ -95,7 +95,7 @@ async def _arrive(viewer: Viewer) -> Wait:
     return await viewer.arrive(_LINKS[viewer.lesson])
 
 
-def _compare(name: str, crowded: Waits, alone: Waits, most: int | None = 5) -> None:
+def _compare(name: str, crowded: Waits, alone: Waits, most: int = 5) -> None:
     for page in alone:
         worst = Wait(*1000 * np.percentile(crowded[page], 95, axis=0))
         usual = Wait(*1000 * np.median(alone[page], axis=0))

@@ -169,7 +169,7 @@ class Viewer:
     def type_in_cell(self, grid, column, row, text):
         """`column` is a share of the grid's width."""
         canvas = self.panel.get_by_test_id("data-grid-canvas").nth(grid)
-        canvas.scroll_into_view_if_needed()
+        canvas.hover(force=True)  # as a hand does: the grid can miss a press with no move before it
         box = canvas.bounding_box()
         place = box["x"] + box["width"] * column, box["y"] + 33 * (row + 1.5)
         editor = self.page.locator("#portal textarea, #portal input")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
+from tests.browser.walks import take_a_walk
 
 pytestmark = pytest.mark.slow
 
@@ -24,12 +25,13 @@ crowd.LARGE, work._call = -1, call
 cli.main()
 """
 HEAVIEST = "classifier?hidden=64,64,64,64,64,64&steps=200000&activation=tanh"
-BUSY = "The server is busy"
+BUSY = "The server has been busy"
 
 
 @pytest.fixture(scope="module")
 def server(browser):
-    with driver.serve([sys.executable, "-c", ALWAYS_CROWDED, "run", "app.py"]) as started:
+    command = sys.executable, "-c", ALWAYS_CROWDED, "run", "app.py"
+    with driver.serve([*command, "--server.disconnectedSessionTTL=0"]) as started:
         yield started
 
 
@@ -80,6 +82,11 @@ def test_the_lecturer_keeps_previews_and_a_room_on_that_link_shares_them(visit):
                 arg=viewer.stage.element_handle(),
             )
     assert shown[0] == shown[1]
+
+
+@pytest.mark.parametrize("lesson", ["perceptron", "classifier"])
+def test_any_sequence_holds_in_a_crowd(visit, lesson):
+    take_a_walk(visit, lesson, "in a crowd")
 
 
 def test_long_runs_queue_and_each_viewer_sees_their_place_fall(visit, server):

@@ -5,7 +5,7 @@ const MOST_KEPT = 150;
 const SLOW = 1.5; // seconds for one preview, past which only the one under the thumb is fetched
 const HOVER = 50; // ms
 const OVERLAP = 25; // ms
-const CROWDED = { refusal: "The server is busy, so the picture follows only when you let go." };
+const CROWDED = { refusal: "The server has been busy, so the picture follows when you let go." };
 
 let requests = 0;
 

@@ -68,7 +68,8 @@ def test_a_page_names_the_first_screens_scripts_and_is_checked_at_each_visit(ser
     reply, body = get(server, page)
     named = re.findall(r'(?:href|src)="\./([^"]+)"', gzip.decompress(body).decode())
     assert reply.headers["Cache-Control"] == "no-cache"
-    assert len(set(named)) == len(named) and all((FOLDER / name).exists() for name in named)
+    questions = [name for name in named if not (FOLDER / name).exists()]
+    assert len(set(named)) == len(named) and questions == ["_stcore/health", "_stcore/host-config"]
     stems = {Path(name).name.partition(".")[0] for name in named}
     assert stems >= {"BidiComponent", "recordbatch", "Html", "PageLink"}
 
