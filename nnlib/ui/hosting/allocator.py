@@ -4,11 +4,14 @@ import ctypes
 import os
 import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 _M_MXFAST, _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = 1, -1, -3, -8  # from malloc.h
 _PR_SET_THP_DISABLE = 41  # from prctl.h
 _RAW_DOMAIN, _SMALL_DOMAINS = 0, (1, 2)  # from pymem.h
+_SPARE_BYTES = 2**23  # that a heap keeps at its end, for the next arrays
 
 
 class _PyMemAllocator(ctypes.Structure):
@@ -33,13 +36,24 @@ def keep_small() -> None:
     library.mallopt(_M_ARENA_MAX, 2)
     # Large buffers stay out of the heap, where cached results would pin the holes they leave.
     # Smaller ones are used again, since fresh pages take longer than the arithmetic on them.
-    library.mallopt(_M_MMAP_THRESHOLD, 2**20)
-    # A thread's heap shrinks only by itself, and not past a small block that is kept for reuse.
-    library.mallopt(_M_TRIM_THRESHOLD, 2**18)
-    library.mallopt(_M_MXFAST, 0)
+    library.mallopt(_M_MMAP_THRESHOLD, 2**21)
+    library.mallopt(_M_TRIM_THRESHOLD, _SPARE_BYTES)
+    library.mallopt(_M_MXFAST, 0)  # a heap cannot shrink past a small block that is set aside
     # NumPy asks for pages of 2 MB, and one byte in use then keeps a whole one.
     library.prctl(*map(ctypes.c_ulong, (_PR_SET_THP_DISABLE, 1, 0, 0, 0)))
     _make_objects_by_malloc()
+
+
+@contextmanager
+def keeping_nothing_spare() -> Iterator[None]:
+    """A thread's heap shrinks only as something in it is freed, so free things in this block."""
+    if library := glibc():
+        library.mallopt(_M_TRIM_THRESHOLD, 0)
+    try:
+        yield
+    finally:
+        if library:
+            library.mallopt(_M_TRIM_THRESHOLD, _SPARE_BYTES)
 
 
 def _make_objects_by_malloc() -> None:

@@ -6,7 +6,7 @@ from functools import cache
 
 import psutil
 
-from nnlib.ui.hosting.allocator import glibc
+from nnlib.ui.hosting.allocator import glibc, keeping_nothing_spare
 
 _Cached = type(cache(id))
 
@@ -24,7 +24,8 @@ def settle() -> None:
 def collect() -> None:
     """Free every dead cycle, such as an ended session, even one that had settled."""
     gc.unfreeze()
-    settle()
+    with keeping_nothing_spare():
+        settle()
 
 
 def empty_caches() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from streamlit import runtime
 
-from nnlib.ui.hosting import crowd, memory, turns
+from nnlib.ui.hosting import allocator, crowd, memory, turns
 
 EVERY, LULL, QUIET = 1, 20, 200  # seconds; after QUIET with no request, the class is over
 ARRIVALS, DEPARTURES = 30, 500  # sessions, of about 100 KB each
@@ -43,8 +43,9 @@ class Tidier:
         quiet = crowd.here.quiet_seconds
         over, self._forgotten = quiet >= QUIET and not self._forgotten, quiet >= QUIET
         if over:
-            self._forget_results()
-            memory.empty_caches()
+            with allocator.keeping_nothing_spare():
+                self._forget_results()
+                memory.empty_caches()
         if over or self._has_grown() or self._departures >= (1 if quiet >= LULL else DEPARTURES):
             memory.collect()
             self._server.media_file_mgr.remove_orphaned_files()
