@@ -1,8 +1,6 @@
 """Lesson 4: the classifier."""
 
-from nnlib import classifier
 from nnlib.classifier.experiments import EXPERIMENTS
-from nnlib.classifier.problem import pose
 from nnlib.classifier.scoring import measure_of
 from nnlib.classifier.view import advising, controls, folds, inspecting, sweeping
 from nnlib.classifier.view.screen import Screen, run_of
@@ -13,7 +11,7 @@ from nnlib.ui.page import Page
 page = Page("classifier", Screen, EXPERIMENTS)
 state, screen = page.state, page.screen
 
-needs = own_data.Needs(lambda table: pose(classifier.Settings(), table), suit=Screen.suiting)
+needs = own_data.Needs(folds.check_table, suit=Screen.suiting)
 own_data.question(state, needs, page.place.container())
 page.toolbar(controls.menus(screen), random="seed" not in screen.hide)
 page.stage(staged(page))

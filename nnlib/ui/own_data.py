@@ -114,7 +114,9 @@ def question(state: State, needs: Needs, place: DeltaGenerator) -> None:
     guess = upload.outline.label
 
     def answer(label: str) -> None:
-        draft = replace(upload.draft, choices=upload.draft.choices._replace(label=label))
+        if not (in_use := draft_in_use(state)):  # looked up, or this would keep a removed table
+            return
+        draft = replace(in_use, choices=in_use.choices._replace(label=label))
         if label == guess:
             draft.surveyed = draft.choices
         else:

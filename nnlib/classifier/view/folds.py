@@ -5,8 +5,10 @@ import streamlit as st
 from nnlib import classifier
 from nnlib.charts import figures
 from nnlib.classifier import export, loading
+from nnlib.classifier.problem import pose
 from nnlib.classifier.scoring import measure_of
 from nnlib.classifier.view import charts, inspecting
+from nnlib.data import Dataset
 from nnlib.data.export import dataset_csv
 from nnlib.ui import own_data, predicting, showing, uploads, work
 from nnlib.ui.state import State
@@ -39,6 +41,10 @@ def results(
             showing.chart(charts.against_true(run), "against_true")
         elif len(problem.test):
             showing.chart(charts.confusion(run), "confusion")
+
+
+def check_table(dataset: Dataset) -> None:
+    pose(classifier.Settings(), dataset)
 
 
 def take_home(state: State, run: classifier.Run) -> None:

@@ -32,7 +32,7 @@ def dialogs(state: State[Screen], run: classifier.Run) -> None:
 
 def fold(state: State[Screen], run: classifier.Run) -> None:
     """What clicks on the stage do, for the keyboard, and for neurons that the stage leaves out."""
-    sizes = sizes_of(run.layers)
+    sizes, rows = sizes_of(run.layers), len(run.problem.dataset)
 
     def typed(label: str, first: int, amount: int) -> int:
         if not first <= (value := st.session_state[state.key(label)]) < first + amount:
@@ -40,7 +40,7 @@ def fold(state: State[Screen], run: classifier.Run) -> None:
         return value - first
 
     def show_point() -> None:
-        state.receive(Report(name="point", ids=(typed("Point", 1, len(run.problem.dataset)),)))
+        state.receive(Report(name="point", ids=(typed("Point", 1, rows),)))
 
     def edit_weight() -> None:
         layer = typed("Layer", 0, len(sizes) - 1) + 1
@@ -52,7 +52,7 @@ def fold(state: State[Screen], run: classifier.Run) -> None:
         state.receive(Report(name="neuron", ids=(layer, typed("Node", 0, sizes[layer]))))
 
     st.caption("These act on the network at the end of training.")
-    if len(run.problem.dataset):
+    if rows:
         controls.form(state, {"Point": 1}, {"Show its arithmetic": show_point})
     actions = {"Edit this weight": edit_weight}
     if len(sizes) > 2:
