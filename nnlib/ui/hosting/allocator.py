@@ -11,7 +11,7 @@ from functools import cache
 _M_MXFAST, _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = 1, -1, -3, -8  # from malloc.h
 _PR_SET_THP_DISABLE = 41  # from prctl.h
 _RAW_DOMAIN, _SMALL_DOMAINS = 0, (1, 2)  # from pymem.h
-_SPARE_BYTES = 2**23  # that a heap keeps at its end, for the next arrays
+_SPARE_BYTES = 2**22  # that a heap keeps at its end, for the next arrays
 
 
 class _PyMemAllocator(ctypes.Structure):

@@ -195,6 +195,10 @@ class Scheduler:
 
         def progress(share_done: float) -> None:
             turns.step_aside()  # work that reports is compiled, and needs no interpreter
+            if lane is self._in_page:
+                take_place()
+                if not ticket.called.is_set():  # or a whole room could wait with its arrays made
+                    raise _MustWait
             go_on(share_done)
 
         def go_on(share_done: float) -> None:

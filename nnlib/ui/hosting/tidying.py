@@ -11,6 +11,7 @@ from nnlib.ui.hosting import allocator, crowd, memory, turns
 EVERY, LULL, QUIET = 1, 20, 200  # seconds; after QUIET with no request, the class is over
 ARRIVALS, DEPARTURES = 30, 500  # sessions, of about 100 KB each
 TIGHT_BYTES, GROWTH_BYTES = 580 * 10**6, 25 * 10**6  # resident; above the first, growth is not left
+FULL_BYTES = 625 * 10**6  # below it, growth is worth a collection only if sessions have ended
 
 _started = threading.Lock()
 
@@ -36,7 +37,7 @@ class Tidier:
         self._server, self._forget_results, self._end = server, forget_results, end
         self._sessions: dict[str, Any] = {}  # by id, as last seen
         self._arrivals, self._departures, self._forgotten = 0, 0, False
-        self._collected_at = 0  # bytes resident
+        self._tidied_at = 0  # bytes resident
 
     def tidy(self) -> None:
         self._count_sessions()
@@ -50,16 +51,21 @@ class Tidier:
             memory.collect()
             self._server.media_file_mgr.remove_orphaned_files()
             memory.give_back()
-            self._arrivals, self._departures, self._collected_at = 0, 0, memory.resident()
+            self._arrivals, self._departures, self._tidied_at = 0, 0, memory.resident()
         elif self._arrivals >= ARRIVALS or (crowd.here.is_large and not turns.running):
             # A script that is running would be hidden too, with all the results that it holds.
             memory.settle()
             self._arrivals = 0
 
     def _has_grown(self) -> bool:
-        most = max(TIGHT_BYTES, self._collected_at + GROWTH_BYTES)
-        if memory.resident() > most:
-            memory.give_back()  # which is brief, and often enough
+        most = max(TIGHT_BYTES, self._tidied_at + GROWTH_BYTES)
+        if memory.resident() <= most:
+            return False
+        memory.empty_caches()  # these two are brief, and often enough
+        memory.give_back()
+        if not self._departures and memory.resident() <= FULL_BYTES:
+            self._tidied_at = memory.resident()
+            return False
         return memory.resident() > most
 
     def _count_sessions(self) -> None:

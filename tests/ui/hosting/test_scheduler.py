@@ -106,6 +106,30 @@ def test_work_keeps_its_pages_turn_until_it_reports_progress():
         assert Scheduler().compute("key", work, unwatched) == (True, False)
 
 
+def test_a_pages_work_that_finds_no_slot_holds_nothing_while_it_waits():
+    scheduler, begun, release, steps = Scheduler(), threading.Semaphore(0), threading.Event(), []
+
+    def occupy(progress):
+        begun.release()
+        release.wait(PATIENCE)
+
+    def work(progress):
+        steps.append("made")
+        try:
+            progress(0)
+        finally:
+            steps.append("freed")
+            release.set()
+
+    with ThreadPoolExecutor(QUICK_SLOTS) as pool:
+        for key in range(QUICK_SLOTS):
+            pool.submit(scheduler.compute, key, occupy, unwatched)
+            begun.acquire(timeout=PATIENCE)
+        with turns.in_turn():
+            scheduler.compute("key", work, unwatched)
+    assert steps == ["made", "freed"] * 2
+
+
 def test_a_page_that_waits_for_anothers_work_gives_up_its_turn():
     scheduler, begun, asked, turn = Scheduler(), threading.Event(), threading.Event(), []
 
