@@ -42,22 +42,23 @@ def hold(viewer, *keys):
         viewer.page.keyboard.down(key)
 
 
-def test_in_a_crowd_the_result_comes_on_release_and_the_page_says_so(visit):
-    viewer = visit("classifier?seed=11")
+def slide_with_no_previews(viewer):
     hold(viewer, "Home")
     viewer.sees(BUSY)
     with viewer.new_scene():
         viewer.page.keyboard.up("Home")
+
+
+def test_in_a_crowd_the_result_comes_on_release_and_the_page_says_so(visit):
+    viewer = visit("classifier?seed=11")
+    slide_with_no_previews(viewer)
     expect(viewer.page.get_by_text(BUSY)).to_have_count(0)
     assert viewer.figures == visit(viewer.page.url).figures
 
 
 def test_present_brings_previews_back_at_once(visit):
     viewer = visit("classifier?seed=14")
-    hold(viewer, "Home")
-    viewer.sees(BUSY)
-    with viewer.new_scene():
-        viewer.page.keyboard.up("Home")
+    slide_with_no_previews(viewer)
     with viewer.rerun():
         viewer.page.get_by_text("Present", exact=True).click()
     viewer.page.wait_for_function("!window.parcels.line.data.crowded")
